@@ -1,1 +1,1 @@
-export {};
+export { DigestError, FileError } from "./errors";
