@@ -1,1 +1,2 @@
-export {};
+export type { Progress, ReadOptions } from "./read-options";
+export type { Needs, Note, Role, Source, SourceFile } from "./source";

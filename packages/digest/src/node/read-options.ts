@@ -1,0 +1,54 @@
+/** How far a read has come. `fraction` is absent while the total is unknown. */
+export interface Progress {
+  /** `sorting` starts over, after feeds were found scattered. */
+  stage: "reading" | "sorting";
+  rows: number;
+  fraction?: number;
+}
+
+/** What to read and how. Columns that are not named here are recognised by their usual names. */
+export interface ReadOptions {
+  /** Files, or folders of files. */
+  files: readonly string[];
+  /** The columns that together identify one served list. */
+  feed?: readonly string[];
+  /** The columns that together identify an item. */
+  item?: readonly string[];
+  rank?: string;
+  click?: string;
+  /** Clicks as the ids of the clicked items, in place of `click`. */
+  clickedItem?: string;
+  /** A file with a row per click, joined on feed and item, in place of `click`. */
+  clickLog?: string;
+  displayed?: string;
+  /** The least value of `displayed` that means shown. By default, any value above zero does. */
+  minDisplayed?: number;
+  viewpoint?: string;
+  /** A file that gives each item's viewpoint. */
+  labels?: string;
+  /** Every viewpoint, in the order that numbers them. By default they are numbered as they are met. */
+  viewpoints?: readonly string[];
+  propensity?: string;
+  targetPropensity?: string;
+  reward?: string;
+  targetRank?: string;
+  targetScore?: string;
+  /** A file of target ranks, joined on feed (or query) and item, in place of `targetRank`. */
+  targetLog?: string;
+  /** The ranker's score. With `edges`, the number of edges at or below a row's score joins its item key. */
+  score?: { column: string; edges?: readonly number[] };
+  /** A column whose values split the log into groups. */
+  by?: string;
+  /** A SQL condition on the rows of `files`. */
+  where?: string;
+  /** What separates the entries of lists kept as text. */
+  listSeparator?: string;
+  /** The column names of text files that have no header. */
+  columns?: readonly string[];
+  /** Of text files that are not UTF-8 and have no byte-order mark, such as `windows-1252`. */
+  encoding?: string;
+  /** Stops the read, which removes its temporary files and rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Called a few times a second during a long read. */
+  onProgress?: (progress: Progress) => void;
+}

@@ -1,0 +1,46 @@
+/** What a column can mean. */
+export type Role =
+  | "feed"
+  | "item"
+  | "rank"
+  | "click"
+  | "displayed"
+  | "viewpoint"
+  | "propensity"
+  | "targetPropensity"
+  | "reward"
+  | "score"
+  | "targetRank"
+  | "targetScore";
+
+/** The roles a job reads. A role that is left out is never looked for, so it cannot cause an error. */
+export type Needs = Partial<Record<Role, "required" | "optional">>;
+
+/** One file that was read. */
+export interface SourceFile {
+  path: string;
+  format: "csv" | "json" | "parquet" | "arrow" | "digest" | "npz";
+  bytes: number;
+}
+
+/** Something the reader did, or left out, that the user should know. */
+export interface Note {
+  code: string;
+  message: string;
+  count?: number;
+  /** What `count` is a part of. */
+  total?: number;
+}
+
+/** What was read, and how. */
+export interface Source {
+  /** The log's files, then any file of clicks, labels or target ranks. */
+  files: SourceFile[];
+  /** The published dataset that the files were recognised as. */
+  dataset?: string;
+  /** The columns behind each role that was read. A role with no column, such as a list's order, has none. */
+  columns: Partial<Record<Role | "by", string[]>>;
+  /** Impressions read. */
+  rows: number;
+  notes: Note[];
+}
