@@ -17,3 +17,7 @@ export interface Interval {
   high: number;
   level: number;
 }
+
+export function refuse<Reason extends string>(reason: Reason, message: string): Refusal<Reason> {
+  return { status: "refused", reason, message };
+}

@@ -1,0 +1,50 @@
+import { InputError } from "./errors";
+
+export function requireWhole(
+  argument: string,
+  value: unknown,
+  min: number,
+  max: number,
+  index?: number,
+): number {
+  if (typeof value === "number" && Number.isInteger(value) && value >= min && value <= max) return value;
+  const expected = `a whole number ${max === Infinity ? `of at least ${min}` : `from ${min} to ${max}`}`;
+  throw new InputError({ argument, index, value, expected });
+}
+
+export function requireWithin(
+  argument: string,
+  value: unknown,
+  min: number,
+  max: number,
+  index?: number,
+): number {
+  if (typeof value === "number" && Number.isFinite(value) && value >= min && value <= max) return value;
+  const expected = `a number ${max === Infinity ? `of at least ${min}` : `from ${min} to ${max}`}`;
+  throw new InputError({ argument, index, value, expected });
+}
+
+export function requireAlpha(alpha: unknown): void {
+  if (typeof alpha === "number" && alpha > 0 && alpha < 1) return;
+  throw new InputError({ argument: "alpha", value: alpha, expected: "a number between 0 and 1" });
+}
+
+export function requireOneOf(argument: string, value: unknown, choices: readonly unknown[]): void {
+  if (!choices.includes(value)) throw new InputError({ argument, value, expected: choices.join(" or ") });
+}
+
+/** Every column that is present has an entry per row. */
+export function requireLength(rows: number, columns: Record<string, ArrayLike<unknown> | undefined>): void {
+  for (const [name, column] of Object.entries(columns)) {
+    if (column === undefined || column.length === rows) continue;
+    throw new InputError({ argument: `${name}.length`, value: column.length, expected: `${rows} entries` });
+  }
+}
+
+/** A misspelt option would otherwise fall back to its default in silence. */
+export function requireKnownOptions(options: object, known: readonly string[]): void {
+  for (const [argument, value] of Object.entries(options)) {
+    if (value === undefined || known.includes(argument)) continue;
+    throw new InputError({ argument, value, expected: `no such option here, only ${known.join(", ")}` });
+  }
+}

@@ -1,0 +1,78 @@
+import type { SimulationParameters } from "./parameters";
+import type { Random } from "./random";
+
+/** Writes the items of one feed, best rank first, into `items` from `start`. */
+export type Platform = (items: Uint32Array, start: number, length: number) => void;
+
+export function drawQualities(parameters: SimulationParameters, random: Random): Float64Array {
+  const { model, catalogue, relevance, base, dispersion } = parameters;
+  if (relevance) return Float64Array.from(relevance);
+  const isRelevance = model === "ranked" || model === "logged";
+  return new Float64Array(catalogue).map(() =>
+    isRelevance ? 0.15 + 0.75 * random.uniform() : base * Math.exp(dispersion * random.normal()),
+  );
+}
+
+/** Item numbers from best to worst. */
+export function byFallingQuality(qualities: Float64Array): Uint32Array {
+  return Uint32Array.from(qualities.keys()).sort((first, second) => qualities[second] - qualities[first]);
+}
+
+/** rank^−exponent for ranks 1…length. */
+export function powerLaw(length: number, exponent: number): Float64Array {
+  return new Float64Array(length).map((_, index) => (index + 1) ** -exponent);
+}
+
+/** How the model's platform fills a feed. Except under `ranked`, an item can be drawn twice for one feed. */
+export function createPlatform(
+  parameters: SimulationParameters,
+  qualities: Float64Array,
+  random: Random,
+): Platform {
+  const { model, catalogue, slots, popularity, sortNoise, exploration } = parameters;
+  const scores = new Float64Array(slots);
+
+  /** Insertion into a sorted feed that holds `filled` of its `length` rows; the worst falls off a full one. */
+  const insert = (
+    items: Uint32Array,
+    start: number,
+    filled: number,
+    length: number,
+    item: number,
+    score: number,
+  ): void => {
+    if (filled >= length && score <= scores[length - 1]) return;
+    let slot = Math.min(filled, length - 1);
+    for (; slot > 0 && scores[slot - 1] < score; slot--) {
+      scores[slot] = scores[slot - 1];
+      items[start + slot] = items[start + slot - 1];
+    }
+    scores[slot] = score;
+    items[start + slot] = item;
+  };
+
+  if (model === "ranked") {
+    // Offering the best items first leaves the insertion little to move.
+    const order = byFallingQuality(qualities);
+    return (items, start, length) => {
+      for (let offered = 0; offered < catalogue; offered++) {
+        const item = order[offered];
+        insert(items, start, offered, length, item, qualities[item] + exploration * random.normal());
+      }
+    };
+  }
+  const draw =
+    popularity > 0 ? random.weighted(powerLaw(catalogue, popularity)) : () => random.below(catalogue);
+  if (sortNoise === undefined) {
+    return (items, start, length) => {
+      for (let row = start; row < start + length; row++) items[row] = draw();
+    };
+  }
+  const logQualities = qualities.map(Math.log);
+  return (items, start, length) => {
+    for (let filled = 0; filled < length; filled++) {
+      const item = draw();
+      insert(items, start, filled, length, item, logQualities[item] + sortNoise * random.normal());
+    }
+  };
+}

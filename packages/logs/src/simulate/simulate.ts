@@ -1,0 +1,138 @@
+import { LimitError } from "../errors";
+import type { Log } from "../log";
+import { sum } from "../tally/totals";
+import {
+  resolveParameters,
+  type SimulationOptions,
+  type SimulationParameters,
+  usedParameters,
+} from "./parameters";
+import { byFallingQuality, createPlatform, drawQualities, powerLaw } from "./platform";
+import { Random } from "./random";
+import { createReader, type Rows } from "./reader";
+
+/** Simulated rows, with what a real log would not show. */
+export interface SimulatedBatch {
+  log: Log;
+  /** 1 where the reader looked at the row. Use it as `displayed` to imitate a perfect display column. */
+  examined: Uint8Array;
+  /** For `logged`: the chance that the policy drew each row's item. */
+  propensities?: Float64Array;
+}
+
+/** The settings that the model used, and each item's quality by item number. */
+export type Truth = SimulationOptions & { qualities: Float64Array };
+
+const MAX_ROWS_IN_MEMORY = 500_000_000;
+const BATCH_ROWS = 2 ** 18;
+
+/** A log whose truth is known. The same options give the same log. */
+export function simulate(options: SimulationOptions): SimulatedBatch & { truth: Truth } {
+  const { parameters, truth, drawBatch, rowsPerFeed } = prepare(options);
+  if (parameters.feeds * rowsPerFeed > MAX_ROWS_IN_MEMORY) {
+    throw new LimitError("One simulated log holds at most 500,000,000 rows. Use simulateBatches for more.");
+  }
+  return { ...drawBatch(parameters.feeds), truth };
+}
+
+/** The rows of `simulate`, drawn a batch of whole feeds at a time, in bounded memory. */
+export function simulateBatches(options: SimulationOptions): {
+  batches: Iterable<SimulatedBatch>;
+  truth: Truth;
+} {
+  const { parameters, truth, drawBatch, rowsPerFeed } = prepare(options);
+  const batchFeeds = Math.floor(BATCH_ROWS / rowsPerFeed);
+  function* batches(): Generator<SimulatedBatch> {
+    for (let left = parameters.feeds; left > 0; left -= batchFeeds)
+      yield drawBatch(Math.min(left, batchFeeds));
+  }
+  return { batches: batches(), truth };
+}
+
+type DrawBatch = (feeds: number) => SimulatedBatch;
+
+function prepare(options: SimulationOptions): {
+  parameters: SimulationParameters;
+  truth: Truth;
+  drawBatch: DrawBatch;
+  rowsPerFeed: number;
+} {
+  const parameters = resolveParameters(options);
+  const random = new Random(parameters.seed);
+  const qualities = drawQualities(parameters, random);
+  const isLogged = parameters.model === "logged";
+  return {
+    parameters,
+    truth: { ...usedParameters(parameters), qualities },
+    drawBatch: (isLogged ? loggedDraws : servedFeeds)(parameters, qualities, random),
+    rowsPerFeed: isLogged ? 1 : parameters.slots,
+  };
+}
+
+function servedFeeds(parameters: SimulationParameters, qualities: Float64Array, random: Random): DrawBatch {
+  const { slots, minSlots, minClicks, shuffle } = parameters;
+  const serve = createPlatform(parameters, qualities, random);
+  const read = createReader(parameters, qualities, random);
+  return (feeds) => {
+    const room = feeds * slots;
+    const rows: Rows = {
+      items: new Uint32Array(room),
+      clicks: new Uint8Array(room),
+      examined: new Uint8Array(room),
+    };
+    const ranks = new Uint16Array(room);
+    const feedOffsets = new Uint32Array(feeds + 1);
+    let kept = 0;
+    for (let feed = 0; feed < feeds; feed++) {
+      const start = feedOffsets[kept];
+      const served = minSlots === slots ? slots : minSlots + random.below(slots - minSlots + 1);
+      serve(rows.items, start, served);
+      const length = read(rows, start, served);
+      if (minClicks > 0 && sum(rows.clicks.subarray(start, start + length)) < minClicks) continue;
+      if (shuffle) shuffleRows(rows, start, length, random);
+      for (let slot = 0; slot < length; slot++) ranks[start + slot] = slot + 1;
+      feedOffsets[++kept] = start + length;
+    }
+    const end = feedOffsets[kept];
+    const log = {
+      feedOffsets: feedOffsets.subarray(0, kept + 1),
+      items: rows.items.subarray(0, end),
+      ranks: ranks.subarray(0, end),
+      clicks: rows.clicks.subarray(0, end),
+    };
+    return { log, examined: rows.examined.subarray(0, end) };
+  };
+}
+
+function shuffleRows({ items, clicks, examined }: Rows, start: number, length: number, random: Random): void {
+  for (let row = start + length - 1; row > start; row--) {
+    const other = start + random.below(row - start + 1);
+    [items[row], items[other]] = [items[other], items[row]];
+    [clicks[row], clicks[other]] = [clicks[other], clicks[row]];
+    [examined[row], examined[other]] = [examined[other], examined[row]];
+  }
+}
+
+/** The policy ranks items by relevance, and draws one in proportion to rank^−η. */
+function loggedDraws(
+  { catalogue, severity }: SimulationParameters,
+  qualities: Float64Array,
+  random: Random,
+): DrawBatch {
+  const order = byFallingQuality(qualities);
+  const weights = powerLaw(catalogue, severity);
+  const total = sum(weights);
+  const drawSlot = random.weighted(weights);
+  return (rows) => {
+    const log = { items: new Uint32Array(rows), ranks: new Uint16Array(rows), clicks: new Uint8Array(rows) };
+    const propensities = new Float64Array(rows);
+    for (let row = 0; row < rows; row++) {
+      const slot = drawSlot();
+      log.items[row] = order[slot];
+      log.ranks[row] = slot + 1;
+      log.clicks[row] = Number(random.uniform() < qualities[order[slot]]);
+      propensities[row] = weights[slot] / total;
+    }
+    return { log, examined: new Uint8Array(rows).fill(1), propensities };
+  };
+}

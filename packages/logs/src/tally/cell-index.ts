@@ -1,0 +1,39 @@
+import { LimitError } from "../errors";
+import { KeyIndex } from "./key-index";
+import type { Cells } from "./tally";
+
+/** The most (item, rank, feed length) cells that one tally holds. */
+export const MAX_CELLS = 25_000_000;
+
+/** Numbers (item, rank, feed length) cells 0, 1, 2… A length of 0 stands for an unknown one. */
+export class CellIndex {
+  private readonly index = new KeyIndex();
+
+  get size(): number {
+    return this.index.size;
+  }
+
+  indexOf(item: number, rank: number, feedLength: number): number {
+    const cell = this.index.indexOf(item, (feedLength << 16) | rank);
+    if (cell < MAX_CELLS) return cell;
+    throw new LimitError(
+      `The log has more than ${MAX_CELLS.toLocaleString("en")} distinct (item, rank, feed length) cells. ` +
+        "Audit a part of it with --where, use a coarser --item, or count it in a warehouse with " +
+        "`feedaudit sql --suppress 2`.",
+    );
+  }
+
+  /** The key columns, by cell number. */
+  columns(withLengths: boolean): Pick<Cells, "items" | "ranks" | "feedLengths"> {
+    const words = this.index.words();
+    const items = new Uint32Array(this.size);
+    const ranks = new Uint16Array(this.size);
+    const feedLengths = new Uint16Array(this.size);
+    for (let cell = 0; cell < items.length; cell++) {
+      items[cell] = words[2 * cell];
+      ranks[cell] = words[2 * cell + 1] & 0xffff;
+      feedLengths[cell] = words[2 * cell + 1] >>> 16;
+    }
+    return withLengths ? { items, ranks, feedLengths } : { items, ranks };
+  }
+}
