@@ -1,0 +1,266 @@
+import { createHash } from "node:crypto";
+import { deflateSync, inflateSync } from "node:zlib";
+import { suppressSmallCells } from "@feedaudit/logs";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { decodeDigest, encodeDigest } from "../../src";
+import { poolViewpoints } from "../../src/counts/viewpoints";
+import { arbitraryFeeds, arbitraryShape, cellsByItem, digestOf, tallyFeeds } from "./logs";
+
+const feeds = [
+  [
+    { item: 0, rank: 1, click: 1, displayed: 1 },
+    { item: 1, rank: 2, click: 1, displayed: 1 },
+  ],
+  [
+    { item: 0, rank: 1, click: 0, displayed: 1 },
+    { item: 1, rank: 3, click: 0, displayed: 0 },
+  ],
+];
+const example = await encodeDigest(digestOf(tallyFeeds(feeds, { keyed: true })));
+
+/** Takes a file apart and puts it together as docs/digest-format.md says, with Node's own zlib and SHA-256. */
+function unpack(bytes) {
+  const file = Buffer.from(bytes);
+  const bodyStart = 16 + file.readUInt32LE(12);
+  return {
+    header: JSON.parse(file.subarray(16, bodyStart)),
+    body: inflateSync(file.subarray(bodyStart, -32)),
+  };
+}
+
+function pack({ header, body, version = 1, compressed = deflateSync(body) }) {
+  const text = Buffer.from(typeof header === "string" ? header : JSON.stringify(header));
+  const start = Buffer.from("894641440d0a1a0a0000000000000000", "hex");
+  start.writeUInt32LE(version, 8);
+  start.writeUInt32LE(text.length, 12);
+  const content = Buffer.concat([start, text, compressed]);
+  return Buffer.concat([content, createHash("sha256").update(content).digest()]);
+}
+
+const outcome = (bytes) =>
+  decodeDigest(bytes).then(
+    () => "opened",
+    (error) => error.name,
+  );
+
+describe("a whole digest", () => {
+  test("has the documented bytes", () => {
+    const { header, body } = unpack(example);
+    expect(header.groups[0].rows).toEqual({ items: 2, cells: 3, profiles: 2 });
+    // Item 1 has the smaller key, so its two cells come first.
+    const cells = [
+      [2, 1],
+      [2, 3, 1],
+      [2, 2, 2],
+      [1, 1, 2],
+      [1, 0, 1],
+      [1, 0, 0],
+      [1, 0, 0],
+      [1, 0, 2],
+      [1, 0, 0],
+    ];
+    const profiles = [
+      [2, 2],
+      [0, 2],
+      [4, 3],
+      [10, 5],
+      [1, 1],
+      [0, 3],
+    ];
+    expect([...body.subarray(0, -16)]).toEqual([...cells, ...profiles].flat());
+    expect(body.readBigUInt64LE(body.length - 8)).toBe(0x9e3779b97f4a7c15n);
+  });
+
+  test("decodes to what was encoded, up to the numbers of items", async () => {
+    const settings = fc.record({ keyed: fc.boolean(), minImpressions: fc.integer({ min: 1, max: 3 }) });
+    await fc.assert(
+      fc.asyncProperty(
+        arbitraryFeeds,
+        arbitraryShape,
+        settings,
+        async (feeds, shape, { keyed, minImpressions }) => {
+          const tally = suppressSmallCells({ tally: tallyFeeds(feeds, { ...shape, keyed }), minImpressions });
+          const digest = digestOf(tally, { notes: [{ code: "several-clicks", count: 3 }] });
+          const decoded = await decodeDigest(await encodeDigest(digest));
+          const back = decoded.groups[0].tally;
+          expect({ ...decoded, groups: [] }).toEqual({ ...digest, groups: [] });
+          expect(cellsByItem(back)).toEqual(cellsByItem(tally));
+          expect([back.totals, back.profiles, back.minImpressions]).toEqual([
+            tally.totals,
+            tally.profiles,
+            minImpressions,
+          ]);
+          expect(back.itemKeys?.length).toBe(keyed ? new Set(tally.cells.items).size : undefined);
+          expect(await decodeDigest(await encodeDigest(decoded))).toEqual(decoded);
+        },
+      ),
+    );
+  });
+
+  test("keeps groups, every optional table, and counts past 32 bits", async () => {
+    const many = 2 ** 45 + 1;
+    const one = (value) => Float64Array.of(value);
+    const group = (key) => ({
+      key,
+      tally: {
+        totals: { impressions: many, clicks: 300, items: 1 },
+        minImpressions: 1,
+        cells: {
+          items: Uint32Array.of(0),
+          ranks: Uint16Array.of(65_535),
+          impressions: one(many),
+          clicks: one(300),
+        },
+        formCounts: { impressions: one(9), preceded: one(4), clicks: one(3), clicksPreceded: one(1) },
+      },
+      propensityCells: { propensities: one(0.1 + 0.2), impressions: one(many), clicks: one(300) },
+      viewpointCounts: poolViewpoints([{ label: 'gauche "é"', rank: 65_535, impressions: many }]),
+    });
+    const digest = digestOf({}, { groups: [group("b"), group("")] });
+    expect((await decodeDigest(await encodeDigest(digest))).groups).toEqual([group(""), group("b")]);
+  });
+
+  test("is the same file whatever the log's row order and ids", async () => {
+    const shuffled = arbitraryFeeds.chain((feeds) =>
+      fc.tuple(fc.constant(feeds), fc.shuffledSubarray(feeds, { minLength: feeds.length })),
+    );
+    await fc.assert(
+      fc.asyncProperty(shuffled, arbitraryShape, async ([feeds, others], shape) => {
+        const renamed = others.map((rows) =>
+          rows.toReversed().map((row) => ({ ...row, item: 100 - row.item })),
+        );
+        const encode = (feeds) => encodeDigest(digestOf(tallyFeeds(feeds, shape)));
+        expect(await encode(renamed)).toEqual(await encode(feeds));
+      }),
+    );
+  });
+
+  test("sorts more items than one pass of its sort can tell apart", async () => {
+    const rows = Array.from({ length: 70_000 }, (_, item) => item);
+    const tally = {
+      totals: { impressions: rows.reduce((sum, item) => sum + item + 1, 0), clicks: 0, items: rows.length },
+      minImpressions: 1,
+      cells: {
+        items: Uint32Array.from(rows),
+        ranks: Uint16Array.from(rows, (item) => 1 + (item % 300)),
+        impressions: Float64Array.from(rows, (item) => item + 1),
+        clicks: new Float64Array(rows.length),
+      },
+    };
+    const { groups } = await decodeDigest(await encodeDigest(digestOf(tally)));
+    expect(cellsByItem(groups[0].tally).join()).toBe(cellsByItem(tally).join());
+  });
+
+  test("drops members that the format does not define", async () => {
+    const digest = digestOf(tallyFeeds(feeds), {
+      notes: [{ code: "where", message: "secret" }],
+      path: "secret",
+    });
+    expect(Buffer.from(await encodeDigest(digest)).includes("secret")).toBe(false);
+  });
+});
+
+describe("encoding refuses", () => {
+  const tally = tallyFeeds(feeds);
+  const twice = [
+    { key: "a", tally },
+    { key: "a", tally },
+  ];
+  test.each([
+    ["keys without a key id", digestOf(tallyFeeds(feeds, { keyed: true }), { keyId: undefined }), /keyId/],
+    ["a source that is no hash", digestOf(tally, { sources: [{ sha256: "log.csv" }] }), /sources.0.sha256/],
+    ["a group twice", digestOf(tally, { groups: twice }), /distinct/],
+    ["no group", digestOf(tally, { groups: [] }), /groups/],
+    ["wrong totals", digestOf({ ...tally, totals: { ...tally.totals, clicks: 1 } }), /contradict/],
+    [
+      "a missing column",
+      digestOf({ ...tally, cells: { ...tally.cells, preceded: undefined } }),
+      /cells.preceded/,
+    ],
+  ])("%s", async (_, digest, message) => {
+    await expect(encodeDigest(digest)).rejects.toThrow(message);
+  });
+});
+
+describe("decoding refuses", () => {
+  test("every cut, every changed byte, and added bytes", async () => {
+    for (let at = 0; at < example.length; at++) {
+      expect(await outcome(example.subarray(0, at))).toBe("DigestError");
+      expect(await outcome(example.with(at, example[at] ^ 1))).toBe("DigestError");
+    }
+    expect(await outcome(Buffer.concat([example, Buffer.of(10)]))).toBe("DigestError");
+  });
+
+  test("a newer version, by name", async () => {
+    expect(await outcome(pack(unpack(example)))).toBe("opened");
+    await expect(decodeDigest(pack({ ...unpack(example), version: 2 }))).rejects.toThrow(
+      /version 2.*Upgrade/,
+    );
+  });
+
+  const { header, body } = unpack(example);
+  const withRows = (rows) => ({ ...header, groups: [{ ...header.groups[0], rows }] });
+  test.each([
+    ["version 0", { header, body, version: 0 }, /first 16 bytes/],
+    ["a header that is not JSON", { header: "{", body }, /not JSON/],
+    ["a header of another shape", { header: { ...header, groups: 3 }, body }, /no valid groups/],
+    ["a body that is not compressed", { header, compressed: body }, /not a zlib stream/],
+    ["a body that inflates without end", { header, body: Buffer.alloc(20_000_000) }, /more counts/],
+    ["a longer body", { header, body: Buffer.concat([body, Buffer.of(1)]) }, /more counts/],
+    [
+      "millions of cells that are not there",
+      { header: withRows({ items: 2e7, cells: 2e7 }), body },
+      /fewer counts/,
+    ],
+    ["more cells than the limit", { header: withRows({ items: 1, cells: 2 ** 40 }), body }, /past the limit/],
+    ["a count without end", { header, body: Buffer.alloc(body.length, 255) }, /too large/],
+    ["a rank of 0", { header, body: Uint8Array.from(body).with(2, 0) }, /ranks holds 0/],
+    ["cells that belong to no item", { header, body: Uint8Array.from(body).with(0, 1) }, /do not add up/],
+  ])("%s, even under a right checksum", async (_, parts, message) => {
+    await expect(decodeDigest(pack(parts))).rejects.toThrow(message);
+  });
+
+  test("arbitrary bytes, with a named error", async () => {
+    await fc.assert(
+      fc.asyncProperty(
+        fc.uint8Array({ maxLength: 300, size: "max" }),
+        fc.jsonValue(),
+        async (bytes, json) => {
+          const files = [
+            bytes,
+            Buffer.concat([example.subarray(0, 12), bytes]),
+            pack({ header, compressed: bytes }),
+          ];
+          for (const file of [
+            ...files,
+            pack({ header, body: bytes }),
+            pack({ header: JSON.stringify(json), body }),
+          ]) {
+            expect(await outcome(file)).toBe("DigestError");
+          }
+        },
+      ),
+    );
+  });
+
+  test("edited counts or sizes with a named error, unless they are still a possible log", async () => {
+    const size = fc.oneof(fc.nat(4), fc.maxSafeNat());
+    const tables = ["items", "cells", "profiles", "formCounts", "propensityCells", "viewpointCounts"];
+    await fc.assert(
+      fc.asyncProperty(
+        fc.nat(body.length - 1),
+        fc.nat(255),
+        fc.constantFrom(...tables),
+        size,
+        async (at, byte, table, rows) => {
+          const edited = Uint8Array.from(body).with(at, byte);
+          expect(await outcome(pack({ header, body: edited }))).toMatch(/^(opened|DigestError)$/);
+          const resized = withRows({ ...header.groups[0].rows, [table]: rows });
+          expect(await outcome(pack({ header: resized, body }))).toMatch(/^(opened|DigestError|LimitError)$/);
+        },
+      ),
+      { numRuns: 300 },
+    );
+  });
+});
