@@ -1,4 +1,12 @@
 import { defineConfig } from "tsup";
 import { library } from "../../config/tsup";
 
-export default defineConfig(library);
+export default defineConfig({
+  ...library,
+  entry: ["src/index.ts", "src/bin.ts"],
+  dts: { entry: "src/index.ts" },
+  // An install from git has no registry to fetch the siblings from.
+  noExternal: [/^@feedaudit\//],
+  // Each command loads only the code that it runs.
+  splitting: true,
+});

@@ -1,1 +1,2 @@
-export {};
+export { run } from "./run";
+export type { Stream, Terminal } from "./terminal";

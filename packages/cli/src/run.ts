@@ -1,0 +1,29 @@
+import { type Command, CommanderError } from "commander";
+import { createProgram } from "./program";
+import type { Terminal } from "./terminal";
+
+/** The errors that the packages throw at bad input. Any other is a bug, and keeps its stack. */
+const INPUT_ERRORS = ["InputError", "LimitError", "FileError", "DigestError", "UsageError"];
+
+/** Runs one command line. Resolves to its exit code: 0 for an answer or a refusal, 2 for bad input, 130 if interrupted. */
+export async function run({ args, ...terminal }: Terminal & { args: readonly string[] }): Promise<number> {
+  const program = createProgram(terminal);
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return terminal.signal?.aborted ? 130 : 0;
+  } catch (error) {
+    if (terminal.signal?.aborted) return 130;
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    if (!(error instanceof Error && INPUT_ERRORS.includes(error.name))) throw error;
+    const { printable } = await import("@feedaudit/report");
+    const command = program.commands.find((each) => each.name() === args[0]);
+    terminal.stderr.write(`error: ${printable(withFlagName(error, command))}\n`);
+    return 2;
+  }
+}
+
+/** A library names its argument, `minSlots`; the user typed `--min-slots`. */
+function withFlagName({ message, argument }: Error & { argument?: string }, command: Command | undefined): string {
+  const flag = command?.options.find((option) => option.attributeName() === argument)?.long;
+  return flag && argument && message.startsWith(argument) ? flag + message.slice(argument.length) : message;
+}
