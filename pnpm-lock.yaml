@@ -116,7 +116,11 @@ importers:
         specifier: workspace:^
         version: link:../logs
 
-  packages/ranking: {}
+  packages/ranking:
+    dependencies:
+      pure-rand:
+        specifier: ^8.4.2
+        version: 8.4.2
 
   packages/report:
     dependencies:

@@ -1,1 +1,11 @@
-export {};
+export { InputError, LimitError } from "./errors";
+export type { AttentionOptions } from "./feeds/attention";
+export { describeFeed, type FeedSummary } from "./feeds/describe-feed";
+export { type EnumerationProblem, enumerateFeeds, MAX_ENUMERATED_FEEDS } from "./feeds/enumerate-feeds";
+export type { BestFeed, FloorUnreachable, SearchStopped, StopReason } from "./feeds/outcome";
+export { type Catalogue, type FeedProblem, MAX_FEED_SIZE } from "./feeds/problem";
+export { diversity, effectiveViewpoints } from "./measures/diversity";
+export { MEASURES, type MeasureName, type MeasureOptions } from "./measures/measure";
+export type { Interval, Refusal } from "./result";
+export { bestFeed, type SearchResult } from "./search/best-feed";
+export type { SearchLimits, SearchProgress } from "./search/budget";

@@ -1,0 +1,23 @@
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let index = 0; index < values.length; index++) total += values[index];
+  return total;
+}
+
+export function dot(left: ArrayLike<number>, right: ArrayLike<number>): number {
+  let total = 0;
+  for (let index = 0; index < left.length; index++) total += left[index] * right[index];
+  return total;
+}
+
+/** Indices from the largest value to the smallest; equal values keep their order. */
+export function descendingOrder(values: ArrayLike<number>): Int32Array {
+  return Int32Array.from(values, (_, index) => index).sort((a, b) => values[b] - values[a] || a - b);
+}
+
+/** Entry `i` is the sum of the values from `i` on, so the result is one longer and ends with 0. */
+export function tailSums(values: ArrayLike<number>): Float64Array {
+  const sums = new Float64Array(values.length + 1);
+  for (let index = values.length - 1; index >= 0; index--) sums[index] = sums[index + 1] + values[index];
+  return sums;
+}

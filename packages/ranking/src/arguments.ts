@@ -1,0 +1,72 @@
+import { sum } from "./algebra/vectors";
+import { InputError } from "./errors";
+
+/** What a number must satisfy, and how to say so in an error. */
+export interface NumberRule {
+  expected: string;
+  accepts(value: number): boolean;
+}
+
+export const FINITE: NumberRule = { expected: "a finite number", accepts: Number.isFinite };
+
+export const NON_NEGATIVE: NumberRule = {
+  expected: "a finite number, 0 or more",
+  accepts: (value) => Number.isFinite(value) && value >= 0,
+};
+
+export const FRACTION: NumberRule = {
+  expected: "a number from 0 to 1",
+  accepts: (value) => value >= 0 && value <= 1,
+};
+
+export function wholeNumber(lowest: number, highest: number = Number.POSITIVE_INFINITY): NumberRule {
+  return {
+    expected: `a whole number${Number.isFinite(highest) ? ` from ${lowest} to ${highest}` : `, ${lowest} or more`}`,
+    accepts: (value) => Number.isInteger(value) && value >= lowest && value <= highest,
+  };
+}
+
+export function checkNumber(argument: string, value: unknown, rule: NumberRule, index?: number): number {
+  if (typeof value === "number" && rule.accepts(value)) return value;
+  throw new InputError({ argument, index, value, expected: rule.expected });
+}
+
+/** Checks every entry of an array or typed array, and its length when one is given. Returns a copy. */
+export function checkNumbers(
+  argument: string,
+  values: ArrayLike<number>,
+  rule: NumberRule,
+  length?: number,
+): Float64Array {
+  if (!Array.isArray(values) && !ArrayBuffer.isView(values)) {
+    throw new InputError({ argument, value: values, expected: "an array of numbers" });
+  }
+  if (length !== undefined) checkLength(argument, values, length);
+  return Float64Array.from(values, (value, index) => checkNumber(argument, value, rule, index));
+}
+
+export function checkLength(argument: string, values: ArrayLike<unknown>, length: number): void {
+  if (values.length === length) return;
+  throw new InputError({ argument: `${argument}.length`, value: values.length, expected: `${length}` });
+}
+
+/** Checks weights and scales them to sum to 1. */
+export function checkShares(argument: string, weights: ArrayLike<number>, length?: number): Float64Array {
+  const checked = checkNumbers(argument, weights, NON_NEGATIVE, length);
+  const total = sum(checked);
+  checkNumber(`the sum of ${argument}`, total, POSITIVE);
+  return checked.map((weight) => weight / total);
+}
+
+export const POSITIVE: NumberRule = {
+  expected: "a finite number above 0",
+  accepts: (value) => Number.isFinite(value) && value > 0,
+};
+
+/** A misspelt option would otherwise fall back to its default in silence. */
+export function checkOptionNames(options: object, known: readonly string[]): void {
+  for (const [name, value] of Object.entries(options)) {
+    if (value === undefined || known.includes(name)) continue;
+    throw new InputError({ argument: "an option", value: name, expected: `one of ${known.join(", ")}` });
+  }
+}

@@ -1,0 +1,105 @@
+import { checkOptionNames } from "../arguments";
+import {
+  type BestFeed,
+  type Finding,
+  type FloorUnreachable,
+  feedFound,
+  floorUnreachable,
+  relativeGap,
+  type SearchStopped,
+  type StopReason,
+  searchStopped,
+} from "../feeds/outcome";
+import {
+  checkProblem,
+  type FeedProblem,
+  FLOOR_TOLERANCE,
+  PROBLEM_OPTIONS,
+  type Problem,
+} from "../feeds/problem";
+import { meetsFloor } from "../feeds/score";
+import { diversityCeiling } from "./bounds/diversity-ceiling";
+import { Budget, LIMIT_OPTIONS, type SearchLimits, type Steps } from "./budget";
+import { Incumbent } from "./incumbent";
+import { maximise, settleTies } from "./maximise";
+import { diverseFeed } from "./starting-feed";
+
+/** What a search can end with. */
+export type SearchResult = BestFeed | FloorUnreachable | SearchStopped;
+
+/**
+ * The feed with the most engagement among those whose diversity meets the floor. It ends with a proven optimum, with a
+ * proof that the floor is unreachable or, at a limit, with its best feed and a bound that no feed can exceed.
+ * If it stops with neither a feed nor a proof, it refuses with `search-stopped`.
+ */
+export async function bestFeed(options: FeedProblem & SearchLimits): Promise<SearchResult> {
+  checkOptionNames(options, [...PROBLEM_OPTIONS, ...LIMIT_OPTIONS]);
+  const problem = checkProblem(options);
+  const budget = new Budget(options);
+  const diverse = await searchDiversity(problem, budget);
+  return searchFrom(problem, diverse, budget);
+}
+
+/** The most diverse feed, or the first one found that meets the floor. */
+export async function searchDiversity(problem: Problem, budget: Budget): Promise<Incumbent & Finding> {
+  const incumbent = new Incumbent(problem, "diversity", diverseFeed(problem), diversityCeiling(problem));
+  const settled = (): boolean => incumbent.proven || meetsFloor(incumbent.value, problem.floor);
+  const closeEnough = (): boolean => isUnreachable(problem, incumbent) && budget.accepts(incumbent);
+  const stoppedBy = await budget.run(
+    until(maximise(incumbent), () => settled() || closeEnough()),
+    () => ({ floor: problem.floor, engagement: null, upperBound: problem.unconstrained, gap: null }),
+  );
+  return Object.assign(incumbent, { stoppedBy: settled() ? null : (stoppedBy ?? "gap") });
+}
+
+/** Finishes the search, given what is known of the most diverse feed. */
+export async function searchFrom(
+  problem: Problem,
+  diverse: Incumbent & Finding,
+  budget: Budget,
+): Promise<SearchResult> {
+  if (meetsFloor(diverse.value, problem.floor)) return searchEngagement(problem, diverse.feed, budget);
+  if (diverse.stoppedBy === null || isUnreachable(problem, diverse))
+    return floorUnreachable(problem, diverse);
+  return searchStopped(problem, diverse, diverse.stoppedBy);
+}
+
+async function searchEngagement(problem: Problem, start: Int32Array, budget: Budget): Promise<BestFeed> {
+  const incumbent = new Incumbent(problem, "engagement", start, problem.unconstrained);
+  incumbent.offer(new Int32Array(problem.slots).fill(incumbent.byRelevance[0]));
+  let feed = incumbent.feed;
+  let finished = false;
+  function* prove(): Steps {
+    const tree = yield* maximise(incumbent);
+    feed = feed.slice();
+    yield* settleTies(incumbent, tree, feed);
+    finished = true;
+  }
+  const limit = await budget.run(
+    until(prove(), () => budget.accepts(incumbent)),
+    () => ({
+      floor: problem.floor,
+      engagement: incumbent.value,
+      upperBound: incumbent.upperBound,
+      gap: relativeGap(incumbent.value, incumbent.upperBound),
+    }),
+  );
+  const stoppedBy: StopReason | null = finished ? null : (limit ?? "gap");
+  return feedFound(problem, {
+    feed,
+    upperBound: incumbent.proven ? incumbent.value : incumbent.upperBound,
+    stoppedBy,
+  });
+}
+
+function isUnreachable(problem: Problem, diverse: Incumbent): boolean {
+  return diverse.upperBound <= problem.floor - FLOOR_TOLERANCE;
+}
+
+function* until(steps: Steps<unknown>, done: () => boolean): Steps {
+  while (!done()) {
+    const step = steps.next();
+    if (step.done) return;
+    yield step.value;
+  }
+}

@@ -1,0 +1,194 @@
+import { cholesky, solveCholesky } from "../../algebra/cholesky";
+import { dot } from "../../algebra/vectors";
+import type { Incumbent } from "../incumbent";
+import type { Prices } from "./share-grid";
+
+/** A set of slots that one viewpoint could take, with what it would bring. */
+export interface Bundle {
+  slots: readonly number[];
+  share: number;
+  term: number;
+  engagement: number;
+}
+
+/** A bundle whose profit is `engagement − Σ usage × price`, over the prices that it touches. */
+interface Column {
+  engagement: number;
+  prices: readonly number[];
+  usage: readonly number[];
+}
+
+const NEWTON_STEPS = 12;
+/** Bundles this many temperatures below a viewpoint's best have no weight to speak of. */
+const NEGLIGIBLE = 14;
+
+/**
+ * Proposes prices from the bundles seen so far, by minimising the bound with each viewpoint's maximum replaced by
+ * a soft maximum, `T log Σ exp(profit / T)`. That is smooth and convex, so damped Newton steps suit it, and it favours
+ * prices under which second-best bundles lose clearly, which is what prunes a tree.
+ * The bound itself is always computed elsewhere, over all bundles: a poor proposal cannot make it wrong.
+ */
+export class PriceModel {
+  work = 0;
+  private readonly columns: Column[][];
+  /** The slots' prices, then the share's, then λ. */
+  private point: Float64Array;
+  /** What each price is charged on: one of each slot, a total share of 1, and minus the floor. */
+  private readonly supply: Float64Array;
+  private damping: number;
+
+  constructor(
+    private readonly incumbent: Incumbent,
+    private readonly slots: number,
+  ) {
+    this.columns = Array.from(incumbent.relevance, () => []);
+    this.point = new Float64Array(slots + 2);
+    this.point[slots + 1] = incumbent.scale;
+    this.supply = new Float64Array(slots + 2).fill(1);
+    this.supply[slots + 1] = -incumbent.floor;
+    this.damping = 1 / incumbent.scale;
+  }
+
+  get prices(): Prices {
+    const { point, slots } = this;
+    return { slots: point.slice(0, slots), share: point[slots], floor: point[slots + 1] };
+  }
+
+  /** Adds the bundle if it beats all that the viewpoint has at the present prices, and returns by how much. */
+  addIfBetter(viewpoint: number, bundle: Bundle): number {
+    const known = Math.max(...this.columns[viewpoint].map((column) => profit(column, this.point)));
+    const lead = profit(this.toColumn(bundle), this.point) - known;
+    if (lead <= 1e-13 * this.incumbent.scale) return 0;
+    this.add(viewpoint, bundle);
+    return lead;
+  }
+
+  add(viewpoint: number, bundle: Bundle): void {
+    this.columns[viewpoint].push(this.toColumn(bundle));
+  }
+
+  /** Moves the prices toward the minimum at this temperature. Returns true when they are near it. */
+  improve(temperature: number): boolean {
+    const size = this.point.length;
+    for (let step = 0; step < NEWTON_STEPS; step++) {
+      const gradient = this.supply.slice();
+      const hessian = new Float64Array(size * size);
+      const value = this.evaluate(this.point, temperature, { gradient, hessian });
+      for (let index = 0; index < size; index++) hessian[index * (size + 1)] += this.damping;
+      const factor = cholesky(hessian, size);
+      this.work += size ** 3 / 200;
+      if (factor === null) {
+        this.damping *= 10;
+        continue;
+      }
+      const direction = solveCholesky(factor, gradient);
+      const promised = dot(direction, gradient);
+      let length = 1;
+      for (; length > 1e-3; length /= 4) {
+        const trial = this.point.map((price, index) => price - length * direction[index]);
+        if (!(this.evaluate(trial, temperature) <= value - 0.1 * length * promised)) continue;
+        this.point = trial;
+        break;
+      }
+      this.damping = Math.max(
+        this.damping * (length === 1 ? 0.2 : 0.5 / length),
+        1e-6 / this.incumbent.scale,
+      );
+      if (promised < 0.02 * temperature) return true;
+    }
+    return false;
+  }
+
+  private toColumn({ slots, share, term, engagement }: Bundle): Column {
+    return {
+      engagement,
+      prices: [...slots, this.slots, this.slots + 1],
+      usage: [...slots.map(() => 1), share, -term],
+    };
+  }
+
+  private evaluate(point: Float64Array, temperature: number, derivatives?: Derivatives): number {
+    let value = dot(point, this.supply);
+    for (const columns of this.columns) {
+      value += softMaximum(columns, point, temperature, derivatives);
+      this.work += columns.length / 2 + (derivatives ? point.length : 0);
+    }
+    const last = point.length - 1;
+    const multiplier = point[last];
+    if (this.incumbent.goal === "diversity") {
+      // λ stays at 1.
+      if (derivatives) derivatives.hessian[last * point.length + last] = Number.POSITIVE_INFINITY;
+      return value;
+    }
+    // A barrier keeps λ above 0: past it the value is NaN, which no step accepts.
+    if (derivatives) {
+      derivatives.gradient[last] -= temperature / multiplier;
+      derivatives.hessian[last * point.length + last] += temperature / multiplier ** 2;
+    }
+    return value - temperature * Math.log(multiplier);
+  }
+}
+
+/** Only the lower triangle of the Hessian is filled. */
+interface Derivatives {
+  gradient: Float64Array;
+  hessian: Float64Array;
+}
+
+function profit({ engagement, prices, usage }: Column, point: Float64Array): number {
+  let total = engagement;
+  for (let index = 0; index < prices.length; index++) total -= usage[index] * point[prices[index]];
+  return total;
+}
+
+/** Its gradient is minus the mean usage, and its Hessian the covariance of usage over `T`, under the soft weights. */
+function softMaximum(
+  columns: Column[],
+  point: Float64Array,
+  temperature: number,
+  derivatives?: Derivatives,
+): number {
+  const weights: number[] = [];
+  let highest = Number.NEGATIVE_INFINITY;
+  for (const column of columns) {
+    const value = profit(column, point);
+    weights.push(value);
+    if (value > highest) highest = value;
+  }
+  let total = 0;
+  for (let index = 0; index < weights.length; index++) {
+    const exponent = (weights[index] - highest) / temperature;
+    weights[index] = exponent > -NEGLIGIBLE ? Math.exp(exponent) : 0;
+    total += weights[index];
+  }
+  if (derivatives) addMoments(columns, weights, total, temperature, derivatives);
+  return highest + temperature * Math.log(total);
+}
+
+function addMoments(
+  columns: Column[],
+  weights: number[],
+  total: number,
+  temperature: number,
+  { gradient, hessian }: Derivatives,
+): void {
+  const size = gradient.length;
+  const mean: number[] = new Array(size).fill(0);
+  for (let index = 0; index < columns.length; index++) {
+    if (weights[index] === 0) continue;
+    const { prices, usage } = columns[index];
+    for (let row = 0; row < prices.length; row++) {
+      const weighted = (weights[index] / total) * usage[row];
+      mean[prices[row]] += weighted;
+      for (let column = 0; column <= row; column++) {
+        hessian[prices[row] * size + prices[column]] += (weighted * usage[column]) / temperature;
+      }
+    }
+  }
+  for (let row = 0; row < size; row++) {
+    if (mean[row] === 0) continue;
+    gradient[row] -= mean[row];
+    const scaled = mean[row] / temperature;
+    for (let column = 0; column <= row; column++) hessian[row * size + column] -= scaled * mean[column];
+  }
+}
