@@ -14,12 +14,17 @@ export class KeyIndex {
 
   /** The number of the key with these low and high 32 bits. A new key gets the next number. */
   indexOf(low: number, high: number): number {
-    const at = this.find(low | 0, high | 0);
+    const at = this.slotOf(low | 0, high | 0);
     const stored = this.slots[at + 2];
     if (stored !== 0) return stored - 1;
     this.store(at, low, high, ++this.count);
     if (this.count > this.mask * 0.6) this.grow();
     return this.count - 1;
+  }
+
+  /** The number of a key that has been seen, or -1. */
+  find(low: number, high: number): number {
+    return this.slots[this.slotOf(low | 0, high | 0) + 2] - 1;
   }
 
   /** The low and high words of each key in turn, by number. */
@@ -40,7 +45,7 @@ export class KeyIndex {
     return new BigUint64Array(this.words().buffer);
   }
 
-  private find(low: number, high: number): number {
+  private slotOf(low: number, high: number): number {
     const { slots, mask } = this;
     let hash = Math.imul(low, 0x9e3779b1) ^ Math.imul(high ^ (high >>> 16), 0x85ebca6b);
     hash = Math.imul(hash ^ (hash >>> 15), 0xc2b2ae35);
@@ -61,7 +66,7 @@ export class KeyIndex {
     this.slots = new Int32Array(2 * old.length);
     this.mask = 2 * this.mask + 1;
     for (let at = 0; at < old.length; at += SLOT) {
-      if (old[at + 2] !== 0) this.store(this.find(old[at], old[at + 1]), old[at], old[at + 1], old[at + 2]);
+      if (old[at + 2] !== 0) this.store(this.slotOf(old[at], old[at + 1]), old[at], old[at + 1], old[at + 2]);
     }
   }
 }

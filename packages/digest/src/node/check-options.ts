@@ -1,0 +1,71 @@
+import { InputError } from "@feedaudit/logs";
+import type { ReadOptions } from "./read-options";
+
+const isText = (value: unknown): boolean =>
+  typeof value === "string" && value !== "" && !value.includes("\0");
+const isTexts = (value: unknown): boolean => Array.isArray(value) && value.length > 0 && value.every(isText);
+
+type Check = [holds: (value: never) => boolean, expected: string];
+
+const TEXT: Check = [isText, "some text"];
+const NAMES: Check = [isTexts, "a list of one or more names"];
+
+const CHECKS: Record<keyof ReadOptions, Check> = {
+  files: [isTexts, "a list of one or more paths"],
+  feed: NAMES,
+  item: NAMES,
+  columns: [
+    (names: unknown) => Array.isArray(names) && names.every((name) => typeof name === "string"),
+    NAMES[1],
+  ],
+  viewpoints: [
+    (labels: string[]) => isTexts(labels) && new Set(labels).size === labels.length,
+    "distinct labels",
+  ],
+  rank: TEXT,
+  click: TEXT,
+  clickedItem: TEXT,
+  clickLog: TEXT,
+  displayed: TEXT,
+  viewpoint: TEXT,
+  labels: TEXT,
+  propensity: TEXT,
+  targetPropensity: TEXT,
+  reward: TEXT,
+  targetRank: TEXT,
+  targetScore: TEXT,
+  targetLog: TEXT,
+  by: TEXT,
+  where: TEXT,
+  listSeparator: TEXT,
+  encoding: TEXT,
+  minDisplayed: [(least: number) => Number.isFinite(least) && least >= 0, "a number from 0 up"],
+  score: [
+    (score: ReadOptions["score"]) => isText(score?.column) && (score?.edges ?? []).every(Number.isFinite),
+    "a column, with finite edges if any",
+  ],
+  signal: [(signal: unknown) => signal instanceof AbortSignal, "an AbortSignal"],
+  onProgress: [(callback: unknown) => typeof callback === "function", "a function"],
+};
+
+/** Refuses options that are misspelt, malformed or at odds with each other. */
+export function checkOptions(options: ReadOptions): void {
+  for (const [argument, value] of Object.entries({ ...options, files: options.files ?? null })) {
+    if (value === undefined) continue;
+    const [holds, expected] = CHECKS[argument as keyof ReadOptions] ?? [
+      () => false,
+      "no option of this name",
+    ];
+    if (!holds(value as never)) throw new InputError({ argument, value, expected });
+  }
+  const [first, second] = (["click", "clickedItem", "clickLog"] as const).filter(
+    (name) => options[name] !== undefined,
+  );
+  if (second) {
+    throw new InputError({
+      argument: second,
+      value: options[second],
+      expected: `none, since ${first} gives the clicks`,
+    });
+  }
+}

@@ -1,0 +1,74 @@
+import type { DataChunk, Vector } from "@duckdb/node-bindings";
+import type { Engine } from "./engine";
+
+interface ArrayType<Values> {
+  BYTES_PER_ELEMENT: number;
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): Values;
+}
+
+/** DuckDB gives a string 16 bytes: its length, then the text if it fits in 12, or else a prefix and a pointer. */
+const STRING_BYTES = 16;
+const INLINE_BYTES = 12;
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** Up to 2,048 adjacent rows of a query. Its arrays are DuckDB's memory, so copy what must outlive the callback. */
+export class Chunk {
+  readonly size: number;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly handle: DataChunk,
+    private readonly names: readonly string[],
+  ) {
+    this.size = engine.data_chunk_get_size(handle);
+  }
+
+  /** Whether the query has this column. */
+  has(name: string): boolean {
+    return this.names.includes(name);
+  }
+
+  /** Whether any value in any column is null. */
+  hasNull(): boolean {
+    const wholeBytes = this.size >>> 3;
+    const lastBits = (1 << (this.size & 7)) - 1;
+    return this.names.some((name) => {
+      const valid: Uint8Array | null = this.engine.vector_get_validity(
+        this.vector(name),
+        (this.size + 7) >>> 3,
+      );
+      if (valid === null) return false;
+      for (let at = 0; at < wholeBytes; at++) if (valid[at] !== 255) return true;
+      return (valid[wholeBytes] & lastBits) !== lastBits;
+    });
+  }
+
+  /** A numeric column, whose SQL type must have the layout of `type`. */
+  numbers<Values>(name: string, type: ArrayType<Values>): Values {
+    const bytes = this.engine.vector_get_data(this.vector(name), this.size * type.BYTES_PER_ELEMENT);
+    return new type(bytes.buffer as ArrayBuffer, bytes.byteOffset, this.size);
+  }
+
+  /** A 64-bit column, as the low and high word of each row in turn. */
+  words(name: string): Int32Array {
+    const bytes = this.engine.vector_get_data(this.vector(name), this.size * 8);
+    return new Int32Array(bytes.buffer, bytes.byteOffset, 2 * this.size);
+  }
+
+  /** A text column without nulls, decoded only at the rows asked for. */
+  texts(name: string): (row: number) => string {
+    const bytes = this.engine.vector_get_data(this.vector(name), this.size * STRING_BYTES);
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+    return (row) => {
+      const at = row * STRING_BYTES;
+      const length = view.getUint32(at, true);
+      if (length <= INLINE_BYTES) return utf8.decode(bytes.subarray(at + 4, at + 4 + length));
+      const pointerAt = bytes.byteOffset + at + 8;
+      return utf8.decode(this.engine.get_data_from_pointer(bytes.buffer as ArrayBuffer, pointerAt, length));
+    };
+  }
+
+  private vector(name: string): Vector {
+    return this.engine.data_chunk_get_vector(this.handle, this.names.indexOf(name));
+  }
+}

@@ -1,0 +1,165 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { availableParallelism, tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Connection, DataChunk, Result } from "@duckdb/node-bindings";
+import { Chunk } from "./chunk";
+import { type Engine, loadEngine } from "./engine";
+
+/** One thread more than cores, since one is often waiting for JavaScript. Past eight, they all would be. */
+const THREADS = Math.min(availableParallelism() + 1, 8);
+const MEMORY_MEGABYTES = Math.max(700, 150 * THREADS);
+const ALL_FALSE = new ArrayBuffer(2048);
+
+/** DuckDB refused a query, usually over a file's content. Callers turn it into a message about that file. */
+export class QueryFailure extends Error {}
+
+/** A query, and the names of its columns in order. */
+export interface Query {
+  sql: string;
+  names: readonly string[];
+}
+
+/** A private in-memory DuckDB, which decodes files and spills to `folder`. One query runs at a time. */
+export class Database {
+  private readonly callbacks = new Map<string, (chunk: DataChunk) => void>();
+  private thrown: { error: unknown } | undefined;
+  private files = 0;
+
+  constructor(
+    readonly engine: Engine,
+    readonly connection: Connection,
+    private readonly folder: string,
+    readonly signal: AbortSignal | undefined,
+  ) {}
+
+  /** A new path in the temporary folder. */
+  temporaryPath(): string {
+    return join(this.folder, `file-${this.files++}`);
+  }
+
+  /** Runs statements for their effect. */
+  async run(sql: string): Promise<void> {
+    this.engine.destroy_result_sync(await this.call(() => this.engine.query(this.connection, sql)));
+  }
+
+  /** A small result, as an object per row. */
+  async rows<Row>(sql: string): Promise<Row[]> {
+    const rows: Row[] = [];
+    await this.stream({ sql: `SELECT to_json(t)::VARCHAR FROM (${sql}) t`, names: ["json"] }, (chunk) => {
+      const json = chunk.texts("json");
+      for (let row = 0; row < chunk.size; row++) rows.push(JSON.parse(json(row)));
+    });
+    return rows;
+  }
+
+  /**
+   * Hands over a result of any size as DuckDB's threads produce it, in no particular order. The rows arrive as
+   * the arguments of a SQL function: twice as fast as `stream`, which waits for each chunk in turn.
+   */
+  async scan({ sql, names }: Query, take: (chunk: Chunk) => void): Promise<void> {
+    this.define("take_rows", (handle) => take(new Chunk(this.engine, handle, names)));
+    await this.run(`SELECT count(take_rows(${names.map((name) => `"${name}"`).join(", ")})) FROM (${sql})`);
+  }
+
+  /** Hands over a result of any size in its own order. */
+  async stream({ sql, names }: Query, take: (chunk: Chunk) => void): Promise<void> {
+    const { engine } = this;
+    const statement = await this.call(() => engine.prepare(this.connection, sql));
+    const result: Result = await this.call(() => engine.execute_prepared_streaming(statement));
+    try {
+      for (;;) {
+        const handle = await this.call(() => engine.fetch_chunk(result));
+        const chunk = handle && new Chunk(engine, handle, names);
+        if (!handle || !chunk?.size) return;
+        take(chunk);
+        // The garbage collector cannot see a chunk's size, and would free it too late.
+        engine.data_chunk_reset(handle);
+      }
+    } finally {
+      engine.destroy_result_sync(result);
+      engine.destroy_prepare_sync(statement);
+    }
+  }
+
+  /** Defines a SQL function that passes its arguments to `callback` and is false for every row. */
+  define(name: string, callback: (chunk: DataChunk) => void): void {
+    const { engine, callbacks } = this;
+    const known = callbacks.has(name);
+    callbacks.set(name, callback);
+    if (known) return;
+    const definition = engine.create_scalar_function();
+    engine.scalar_function_set_name(definition, name);
+    engine.scalar_function_set_varargs(definition, engine.create_logical_type(engine.Type.ANY));
+    engine.scalar_function_set_return_type(definition, engine.create_logical_type(engine.Type.BOOLEAN));
+    engine.scalar_function_set_volatile(definition);
+    engine.scalar_function_set_special_handling(definition);
+    engine.scalar_function_set_function(definition, (info, chunk, output) => {
+      try {
+        if (!this.thrown) callbacks.get(name)?.(chunk);
+        engine.copy_data_to_vector(output, 0, ALL_FALSE, 0, engine.data_chunk_get_size(chunk));
+      } catch (error) {
+        this.thrown = { error };
+      }
+      if (this.thrown) engine.scalar_function_set_error(info, "stopped");
+    });
+    engine.register_scalar_function(this.connection, definition);
+    engine.destroy_scalar_function_sync(definition);
+  }
+
+  /** The share of the running query that is done, where DuckDB can tell. */
+  fractionDone(): number | undefined {
+    const { percentage } = this.engine.query_progress(this.connection);
+    return percentage < 0 ? undefined : percentage / 100;
+  }
+
+  /** Awaits one call into DuckDB. An abort, or an error thrown by a callback, wins over DuckDB's own report. */
+  async call<Value>(start: () => Promise<Value>): Promise<Value> {
+    this.signal?.throwIfAborted();
+    try {
+      return await start();
+    } catch (error) {
+      this.signal?.throwIfAborted();
+      throw this.thrown ? this.thrown.error : new QueryFailure((error as Error).message);
+    } finally {
+      this.thrown = undefined;
+    }
+  }
+}
+
+/** Runs `job` on a new database that can load no extension, then removes everything it left on disk. */
+export async function withDatabase<Value>(
+  { signal }: { signal?: AbortSignal },
+  job: (database: Database) => Promise<Value>,
+): Promise<Value> {
+  const engine = await loadEngine();
+  const folder = await mkdtemp(join(tmpdir(), "feedaudit-"));
+  try {
+    const config = engine.create_config();
+    const settings = {
+      autoinstall_known_extensions: false,
+      autoload_known_extensions: false,
+      enable_external_file_cache: false,
+      threads: THREADS,
+      memory_limit: `${MEMORY_MEGABYTES}MB`,
+      temp_directory: join(folder, "spill"),
+    };
+    for (const [name, value] of Object.entries(settings)) engine.set_config(config, name, String(value));
+    const instance = await engine.open(undefined, config);
+    const connection = await engine.connect(instance);
+    const interrupt = (): void => engine.interrupt(connection);
+    signal?.addEventListener("abort", interrupt);
+    try {
+      const database = new Database(engine, connection, folder, signal);
+      await database.run(
+        "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET lock_configuration = true",
+      );
+      return await job(database);
+    } finally {
+      signal?.removeEventListener("abort", interrupt);
+      engine.disconnect_sync(connection);
+      engine.close_sync(instance);
+    }
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}

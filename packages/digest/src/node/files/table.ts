@@ -1,0 +1,90 @@
+import type { SourceFile } from "../source";
+
+/** How a value is stored. Text and JSON files hold only `text`; `other` is read through its text. */
+export type Kind = "integer" | "float" | "boolean" | "text" | "other";
+
+/** The type of a column, with DuckDB's name for each value in it. */
+export type Shape = { kind: Kind; type: string } | { list: Shape } | { fields: Field[] };
+
+/** A column of a file, or a member of a struct. */
+export interface Field {
+  name: string;
+  shape: Shape;
+}
+
+/** The shape of every value in a text file. */
+export const TEXT: Shape = { kind: "text", type: "VARCHAR" };
+
+/** A value, or a list of values, in each row. Members of structs are named `parent.member`. */
+export interface Column {
+  name: string;
+  /** Selects it from the table's relation. */
+  sql: string;
+  kind: Kind;
+  isList: boolean;
+  /** The index of the table's field that holds it. */
+  field: number;
+}
+
+/** A file ready for DuckDB. */
+export interface LogFile extends SourceFile {
+  /** Its place among the files of one call. */
+  number: number;
+  /** The absolute path of its content: itself, or a temporary copy that is unpacked and in UTF-8. */
+  contentPath: string;
+}
+
+/** How one file is read. Files whose layouts have the same `signature` are read as one table. */
+export interface Layout {
+  signature: string;
+  fields: Field[];
+  /** A relation with the fields under their `fieldName`, then `file_index` into `files`. */
+  relation(files: readonly LogFile[]): string;
+  /** Must be called with the fields a query uses before it runs, for formats that DuckDB cannot open itself. */
+  load?(fields: ReadonlySet<number>): Promise<void>;
+  /** Of delimited text only. */
+  text?: { delimiter: string; width: number; linesAbove: number; firstRows: string[][] };
+}
+
+/** Files with one layout. */
+export interface Table extends Omit<Layout, "signature"> {
+  files: LogFile[];
+  columns: Column[];
+  /** The relation over all its files. Besides the fields, it has each file's `number` as `file_number`. */
+  from: string;
+}
+
+function columnsWithin({ name, shape }: Field, sql: string, field: number): Column[] {
+  if ("kind" in shape) return [{ name, sql, kind: shape.kind, isList: false, field }];
+  if ("fields" in shape) {
+    return shape.fields.flatMap((member, index) =>
+      columnsWithin(
+        { ...member, name: `${name}.${member.name}` },
+        `struct_extract_at(${sql}, ${index + 1})`,
+        field,
+      ),
+    );
+  }
+  return columnsWithin({ name, shape: shape.list }, "entry", field)
+    .filter((column) => !column.isList)
+    .map((column) => ({
+      ...column,
+      sql: column.sql === "entry" ? sql : `list_transform(${sql}, lambda entry: ${column.sql})`,
+      isList: true,
+    }));
+}
+
+/** Flattens fields into columns. Lists of lists can play no role, and are left out. */
+export function columnsOf(fields: readonly Field[]): Column[] {
+  return fields.flatMap((field, index) => columnsWithin(field, fieldName(index), index));
+}
+
+/** Gives the output of a DuckDB file reader the names that `Layout.relation` promises. */
+export function numberedRelation(reader: string, fields: readonly Field[]): string {
+  return `(SELECT *, file_index FROM ${reader} t(${fields.map((_, index) => fieldName(index)).join(", ")}))`;
+}
+
+/** The name of a field inside queries, which no column that `--where` mentions is likely to share. */
+export function fieldName(index: number): string {
+  return `__field${index}`;
+}

@@ -1,0 +1,46 @@
+import type { Column } from "../files/table";
+import type { Rule } from "./value-rules";
+
+const EXPECTED = "a value. Fill it in, or leave the row out with --where";
+
+/** An id as text, alike in every format. Data frames turn a column of whole numbers with a gap into floats. */
+function textFrom({ kind }: Column, raw: string): string {
+  if (kind !== "float") return `${raw}::VARCHAR`;
+  const isWhole = `${raw} = trunc(${raw}) AND abs(${raw}) < 1e18`;
+  return `CASE WHEN ${isWhole} THEN ${raw}::BIGINT::VARCHAR WHEN NOT isnan(${raw}) THEN ${raw}::VARCHAR END`;
+}
+
+/**
+ * A 64-bit key for a text. DuckDB's hash alone will not do: it carries a change only towards the end of each
+ * 8 bytes, and gives a million ids like `user-001-req-001` just 865,504 values. Hashing the text again, moved
+ * along by four bytes, covers the bytes that the first hash is weak on.
+ */
+function keyOfText(text: string, { mayBeEmpty }: { mayBeEmpty: boolean }): string {
+  return `CASE WHEN strlen(${text}) > 8 THEN hash(${text}, '....' || ${text})
+    WHEN strlen(${text}) >= ${mayBeEmpty ? 0 : 1} THEN hash(${text}) END`;
+}
+
+/** An id as its text. */
+export function textRule(column: Column, { mayBeEmpty = false } = {}): Rule {
+  return {
+    parse: (raw) =>
+      mayBeEmpty ? `coalesce(${textFrom(column, raw)}, '')` : `nullif(${textFrom(column, raw)}, '')`,
+    expected: EXPECTED,
+  };
+}
+
+/** An id as a 64-bit key. With `asInteger`, which every file must then use, it is its own key. */
+export function keyRule(column: Column, { mayBeEmpty = false, asInteger = false } = {}): Rule {
+  if (asInteger && !mayBeEmpty) return { parse: (raw) => `${raw}::BIGINT`, expected: EXPECTED };
+  return {
+    parse: (raw) => (mayBeEmpty ? `coalesce(${textFrom(column, raw)}, '')` : textFrom(column, raw)),
+    check: (text) => keyOfText(text, { mayBeEmpty }),
+    expected: EXPECTED,
+  };
+}
+
+/** One key for several, null if any is. Keys are combined and texts never joined, so `a`, `bc` is not `ab`, `c`. */
+export function combinedKey(keys: readonly string[]): string {
+  if (keys.length === 1) return keys[0];
+  return `CASE WHEN ${keys.map((key) => `${key} IS NOT NULL`).join(" AND ")} THEN hash(${keys.join(", ")}) END`;
+}

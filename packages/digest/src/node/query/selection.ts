@@ -1,0 +1,145 @@
+import { quoted } from "../columns/find-column";
+import type { Query } from "../duckdb/database";
+import { type Column, fieldName, type Table } from "../files/table";
+import type { Rule } from "./value-rules";
+import type { Condition } from "./where";
+
+/** Stands for the place of a row in its table, from 1. */
+export const ROW_NUMBER = "record_number";
+
+interface Input {
+  column: Column;
+  rule: Rule;
+  /** Says what is wrong with a value that the rule refused. */
+  fault: (value: string | null) => string;
+}
+
+/**
+ * Builds the query that reads checked values from one table, a row for each entry of `list` if there is one.
+ * A bad value comes out as null, so reading has only nulls to watch for, and the same rules can find it again.
+ */
+export class Selection {
+  readonly inputs: Input[] = [];
+  /** The fields that the query reads. */
+  readonly fields = new Set<number>();
+  private readonly outputs = new Map<string, string>();
+  private readonly guards: string[] = [];
+  private readonly skips: string[] = [];
+  private readonly exposed: string[] = [];
+
+  constructor(
+    readonly table: Table,
+    private readonly list?: Column,
+  ) {}
+
+  /** Reads a column under a rule, and returns the SQL name of the result. */
+  read(column: Column, rule: Rule, fault?: Input["fault"]): string {
+    const { list } = this;
+    if (list && column.isList && column.name !== "" && column.name !== list.name)
+      this.requireLength(column, list);
+    const name = column.name === "" ? "the place in the list" : quoted(column.name);
+    fault ??= (value) => `${name} is ${value ? quoted(value) : "empty"}; expected ${rule.expected}`;
+    this.fields.add(column.field);
+    return `checked${this.inputs.push({ column, rule, fault }) - 1}`;
+  }
+
+  /** Reads a column only so that its rule can refuse it. The rule must give true. */
+  guard(column: Column, rule: Rule, fault?: Input["fault"]): void {
+    this.guards.push(this.read(column, rule, fault));
+  }
+
+  /** Adds a column to the result. It must be null when any value it is made of is. */
+  output(name: string, sql: string): void {
+    this.outputs.set(name, sql);
+  }
+
+  /** Passes over the rows where `condition` holds. `counter` is SQL that counts them, and is false. */
+  skip(
+    condition: string,
+    { counter = "false", fields = [] }: { counter?: string; fields?: number[] } = {},
+  ): void {
+    this.skips.push(`WHEN ${condition} THEN ${counter}`);
+    for (const field of fields) this.fields.add(field);
+  }
+
+  /** Passes over rows that hold nothing but delimiters, as spreadsheets leave them. */
+  skipEmptyRows(): void {
+    const { text } = this.table;
+    if (text)
+      this.skip(
+        Array.from({ length: text.width }, (_, field) => `coalesce(trim(${fieldName(field)}), '') = ''`).join(
+          " AND ",
+        ),
+      );
+  }
+
+  /** Keeps the rows where the user's condition holds. */
+  keep({ sql, columns }: Condition, counter?: string): void {
+    this.exposed.push(...columns.map((column) => column.definition));
+    this.skip(`NOT coalesce((\n${sql}\n)::BOOLEAN, false)`, {
+      counter,
+      fields: columns.map((column) => column.field),
+    });
+  }
+
+  /** The outputs, for every row that is kept. */
+  query(): Query {
+    return {
+      sql: `SELECT ${this.outputList()} FROM ${this.checked(false)}`,
+      names: [...this.outputs.keys()],
+    };
+  }
+
+  /** The same rows in file order, with `ROW_NUMBER`, `file_number`, and each input's `raw` and `checked` value. */
+  traced(): string {
+    return `(SELECT *, ${this.outputList()} FROM ${this.checked(true)})`;
+  }
+
+  private outputList(): string {
+    const guarded = (sql: string): string => `CASE WHEN ${this.guards.join(" AND ")} THEN ${sql} END`;
+    return [...this.outputs]
+      .map(
+        ([name, sql], index) => `${index === 0 && this.guards.length > 0 ? guarded(sql) : sql} AS "${name}"`,
+      )
+      .join(", ");
+  }
+
+  /** Each step is a query of its own, so that DuckDB computes a value once however often the next step uses it. */
+  private checked(isTraced: boolean): string {
+    const { inputs } = this;
+    // Numbering rows makes DuckDB read on one thread.
+    const isNumbered = isTraced || inputs.some(({ column }) => column.sql === ROW_NUMBER);
+    const added = ["*", ...this.exposed, ...(isNumbered ? [`row_number() OVER () AS ${ROW_NUMBER}`] : [])];
+    const filter = this.skips.length > 0 ? `WHERE CASE ${this.skips.join(" ")} ELSE true END` : "";
+    const raw = inputs.map(
+      ({ column }, at) => `${column.isList ? `unnest(${column.sql})` : column.sql} AS raw${at}`,
+    );
+    const parsed = inputs.map(({ rule }, at) => `${rule.parse(`raw${at}`)} AS parsed${at}`);
+    const checked = inputs.map(
+      ({ rule }, at) => `${rule.check?.(`parsed${at}`, `raw${at}`) ?? `parsed${at}`} AS checked${at}`,
+    );
+    if (isTraced) raw.push(ROW_NUMBER, "file_number");
+    return `(SELECT *, ${checked.join(", ")} FROM (SELECT *, ${parsed.join(", ")} FROM (
+      SELECT ${raw.join(", ")} FROM (SELECT ${added.join(", ")} FROM ${this.table.from}) ${filter})))`;
+  }
+
+  private requireLength(column: Column, list: Column): void {
+    const [length, wanted] = [column, list].map(({ sql }) => `coalesce(len(${sql}), 0)`);
+    this.fields.add(list.field);
+    this.guard(
+      {
+        ...column,
+        isList: false,
+        sql: `CASE WHEN ${length} <> ${wanted} THEN ${length} || ' ' || ${wanted} END`,
+      },
+      { parse: (raw) => `CASE WHEN ${raw} IS NULL THEN true END`, expected: "" },
+      (lengths) => {
+        const [found, expected] = String(lengths).split(" ");
+        return (
+          `${quoted(column.name)} has ${found} entries and ${quoted(list.name)} has ${expected}; expected as many. ` +
+          "If it lists the ids of clicked items, pass it as --clicked-item"
+        );
+      },
+    );
+  }
+}

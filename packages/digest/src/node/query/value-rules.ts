@@ -1,0 +1,112 @@
+import { MAX_RANK } from "@feedaudit/logs";
+import type { Column, Table } from "../files/table";
+
+/** How a column's values become what a role needs. Both steps are SQL, and give null for a bad value. */
+export interface Rule {
+  parse(raw: string): string;
+  check?(parsed: string, raw: string): string;
+  /** Completes "expected …", and says how to fix a value that is not. */
+  expected: string;
+}
+
+/** What the `click` and `displayed` rules give besides 0 and 1. */
+export const SEVERAL = 2;
+export const BLANK = 3;
+
+const FILTER = "Correct the row, or leave it out with --where";
+
+function isBlank({ kind }: Column, raw: string): string {
+  if (kind === "float") return `(${raw} IS NULL OR isnan(${raw}))`;
+  if (kind !== "text") return `${raw} IS NULL`;
+  return `(${raw} IS NULL OR lower(trim(${raw})) IN ('', 'na', 'n/a', 'nan', 'null', 'none', '<na>', '\\n'))`;
+}
+
+/** A number, from text with a decimal point or comma. `1,250` is one only where commas cannot be thousands. */
+export function numberFrom(table: Table, { kind }: Column, raw: string, words = false): string {
+  if (kind === "integer") return raw;
+  if (kind === "float") return `CASE WHEN isfinite(${raw}) THEN ${raw}::DOUBLE END`;
+  if (kind === "boolean") return words ? `${raw}::TINYINT` : "NULL::TINYINT";
+  const text = `${raw}::VARCHAR`;
+  const mayBeThousands =
+    table.text?.delimiter === ";" ? "false" : `regexp_matches(${text}, '^\\s*-?[1-9]\\d{0,2},\\d{3}\\s*$')`;
+  const readings = [
+    `TRY_CAST(${text} AS DOUBLE)`,
+    ...(words ? [`TRY_CAST(trim(${text}) AS BOOLEAN)::TINYINT`] : []),
+    `CASE WHEN NOT ${mayBeThousands} THEN TRY_CAST(replace(${text}, ',', '.') AS DOUBLE) END`,
+  ];
+  return `coalesce(${readings.join(", ")})`;
+}
+
+function isWhole({ kind }: Column, number: string): string {
+  return kind === "integer" || kind === "boolean" ? "true" : `${number} = trunc(${number})`;
+}
+
+function numeric(
+  expected: string,
+  check: (number: string, column: Column, blank: string) => string,
+  { words = false } = {},
+): (table: Table, column: Column) => Rule {
+  return (table, column) => ({
+    parse: (raw) => numberFrom(table, column, raw, words),
+    check: (number, raw) => `CASE ${check(number, column, isBlank(column, raw))} END`,
+    expected,
+  });
+}
+
+const isRank = (number: string, column: Column): string =>
+  `${number} BETWEEN 0 AND ${MAX_RANK} AND ${isWhole(column, number)}`;
+const finite = numeric(
+  `a number. ${FILTER}`,
+  (number) => `WHEN isfinite(${number}::DOUBLE) THEN ${number}::DOUBLE`,
+);
+const probability = numeric(
+  `a probability from 0 to 1. ${FILTER}`,
+  (number) => `WHEN ${number} BETWEEN 0 AND 1 THEN ${number}::DOUBLE`,
+);
+
+/** The rule for each role that is a number. */
+export const RULES = {
+  rank: numeric(
+    `a rank: a whole number from 0 or 1 up to 65,535. ${FILTER}`,
+    (number, column) => `WHEN ${isRank(number, column)} THEN ${number}::USMALLINT`,
+  ),
+  click: numeric(
+    `a click: 0 or 1, true or false, yes or no, or a whole count. ${FILTER}`,
+    (number, column, blank) =>
+      `WHEN ${number} = 0 THEN 0::UTINYINT WHEN ${number} = 1 THEN 1::UTINYINT
+       WHEN ${number} BETWEEN 2 AND 1000000 AND ${isWhole(column, number)} THEN ${SEVERAL}::UTINYINT
+       WHEN ${blank} THEN ${BLANK}::UTINYINT`,
+    { words: true },
+  ),
+  propensity: probability,
+  targetPropensity: probability,
+  reward: numeric(
+    `a number. ${FILTER}`,
+    (number, _, blank) =>
+      `WHEN isfinite(${number}::DOUBLE) THEN ${number}::DOUBLE WHEN ${blank} THEN 'nan'::DOUBLE`,
+    { words: true },
+  ),
+  score: finite,
+  targetScore: finite,
+  targetRank: numeric(
+    `a rank up to 65,535, or nothing for an item that would not be shown. ${FILTER}`,
+    (number, column, blank) =>
+      `WHEN ${isRank(number, column)} THEN ${number}::DOUBLE WHEN ${blank} THEN 'nan'::DOUBLE`,
+  ),
+  impressionCount: numeric(
+    "1, since each row must be one impression. A table of totals cannot be read as a log: give the rows behind it",
+    (number) => `WHEN ${number} = 1 THEN true`,
+  ),
+};
+
+/** Shown means at least `least`, or above zero without it. */
+export function displayedRule(table: Table, column: Column, least: number | undefined): Rule {
+  const isShown = least === undefined ? "> 0" : `>= ${least}`;
+  return numeric(
+    `a time on screen or a flag, from 0 up. ${FILTER}`,
+    (number, _, blank) =>
+      `WHEN ${number} >= 0 AND isfinite(${number}::DOUBLE) THEN (${number} ${isShown})::UTINYINT
+       WHEN ${blank} THEN ${BLANK}::UTINYINT`,
+    { words: true },
+  )(table, column);
+}

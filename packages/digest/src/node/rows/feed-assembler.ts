@@ -1,0 +1,136 @@
+import { KeyIndex, MAX_RANK } from "@feedaudit/logs";
+import { FaultFound, StartOver } from "./interruptions";
+import { concatenate, eachColumn, type Rows } from "./rows";
+
+/** A feed at the edge of a chunk waits for its other part while this many more such feeds, or rows, come in. */
+const WAITING_FEEDS = 2 ** 15;
+const WAITING_ROWS = 2 ** 21;
+/** The ids of this many feeds take 200 MB to remember. */
+const REMEMBERED_FEEDS = 10_000_000;
+
+/** Where each run of equal keys starts, and where the last one ends. */
+function runOffsets(words: Int32Array): Uint32Array {
+  const size = words.length / 2;
+  const offsets = new Uint32Array(size + 1);
+  let runs = 1;
+  for (let row = 1; row < size; row++) {
+    if (words[2 * row] !== words[2 * row - 2] || words[2 * row + 1] !== words[2 * row - 1])
+      offsets[runs++] = row;
+  }
+  offsets[runs] = size;
+  return offsets.subarray(0, runs + 1);
+}
+
+function wordsOf(rows: Rows): Int32Array {
+  const keys = rows.feedKeys as BigInt64Array;
+  return new Int32Array(keys.buffer, keys.byteOffset, 2 * keys.length);
+}
+
+/**
+ * Turns chunks that come in any order into batches of whole feeds. A run of rows with other feeds on both sides is
+ * taken as whole, and the runs at a chunk's edges wait for their other parts. That is a guess, so every feed that
+ * is passed on is remembered: meeting one again proves that the log is scattered, and must be sorted.
+ */
+export class FeedAssembler {
+  /** How many feeds were passed on. */
+  feeds = 0;
+  private seen: KeyIndex | undefined;
+  private readonly waiting = new Map<bigint, { parts: Rows[]; size: number }>();
+  private waitingRows = 0;
+  private readonly lastFeedAt = new Float64Array(MAX_RANK + 1);
+
+  constructor(
+    private readonly settings: { isSorted: boolean; hasRanks: boolean },
+    private readonly emit: (rows: Rows, feedOffsets: Uint32Array) => void,
+  ) {
+    if (!settings.isSorted) this.seen = new KeyIndex();
+  }
+
+  /** False once there were too many feeds to remember. The caller must then count the distinct ids itself. */
+  get isProven(): boolean {
+    return this.settings.isSorted || this.seen !== undefined;
+  }
+
+  /** Takes adjacent rows of the log. It keeps no reference to `feedKeys`. */
+  add(rows: Rows): void {
+    const offsets = runOffsets(wordsOf(rows));
+    const runs = offsets.length - 1;
+    const [start, end] = [offsets[1], offsets[runs - 1]];
+    this.hold(rows, 0, start);
+    if (runs > 1) this.hold(rows, end, offsets[runs]);
+    if (runs > 2) {
+      const inner = offsets.subarray(1, runs).map((offset) => offset - start);
+      this.pass(
+        eachColumn(rows, (values) => values.subarray(start, end)),
+        inner,
+      );
+    }
+    if (this.waiting.size > WAITING_FEEDS || this.waitingRows > WAITING_ROWS)
+      this.release(this.waiting.size >>> 2);
+  }
+
+  /** Passes on the feeds that still wait. */
+  finish(): void {
+    this.release(this.waiting.size);
+  }
+
+  private hold(rows: Rows, start: number, end: number): void {
+    const feedKey = (rows.feedKeys as BigInt64Array)[start];
+    const feed = this.waiting.get(feedKey) ?? { parts: [], size: 0 };
+    this.waiting.set(feedKey, feed);
+    feed.parts.push(eachColumn(rows, (values) => values.slice(start, end)));
+    feed.size += end - start;
+    this.waitingRows += end - start;
+    if (feed.size <= MAX_RANK) return;
+    if (this.settings.hasRanks) this.checkRanks(concatenate(feed.parts), 0, feed.size);
+    throw new FaultFound({ kind: "long-feed", feedKey });
+  }
+
+  /** Passes on the `count` feeds that have waited longest. */
+  private release(count: number): void {
+    if (count === 0) return;
+    const parts: Rows[] = [];
+    const offsets = new Uint32Array(count + 1);
+    let released = 0;
+    for (const [feedKey, feed] of this.waiting) {
+      parts.push(...feed.parts);
+      offsets[released + 1] = offsets[released] + feed.size;
+      this.waiting.delete(feedKey);
+      if (++released === count) break;
+    }
+    this.waitingRows -= offsets[count];
+    this.pass(concatenate(parts), offsets);
+  }
+
+  private pass(rows: Rows, offsets: Uint32Array): void {
+    const { seen } = this;
+    const words = wordsOf(rows);
+    for (let feed = 1; feed < offsets.length; feed++) {
+      const start = offsets[feed - 1];
+      if (seen && seen.indexOf(words[2 * start], words[2 * start + 1]) < this.feeds) {
+        throw new StartOver({ sortByFeed: true });
+      }
+      if (this.settings.hasRanks) this.checkRanks(rows, start, offsets[feed]);
+      this.feeds++;
+    }
+    if (this.feeds > REMEMBERED_FEEDS) this.seen = undefined;
+    this.emit(rows, offsets);
+  }
+
+  private checkRanks({ ranks, feedKeys }: Rows, start: number, end: number): void {
+    let rising = start + 1;
+    while (rising < end && ranks[rising] > ranks[rising - 1]) rising++;
+    if (rising === end) return;
+    const feed = this.feeds + 1;
+    for (let row = start; row < end; row++) {
+      if (this.lastFeedAt[ranks[row]] === feed) {
+        throw new FaultFound({
+          kind: "rank-twice",
+          feedKey: (feedKeys as BigInt64Array)[start],
+          rank: ranks[row],
+        });
+      }
+      this.lastFeedAt[ranks[row]] = feed;
+    }
+  }
+}
