@@ -1,1 +1,14 @@
-export {};
+export type { AuditCells, AuditInput } from "./bias/audit-log";
+export { auditPositionBias, type PositionBias } from "./bias/audit-position-bias";
+export type { Displayed } from "./bias/displayed";
+export { estimateSeverity, type SeverityInput } from "./bias/estimate-severity";
+export { type Exposure, type ExposureWeight, exposureWeights } from "./bias/exposure";
+export type { CurvePoint } from "./bias/free-curve";
+export type { Checks } from "./bias/gates";
+export type { DependenceReadings, LengthReadings, Reading } from "./bias/readings";
+export { scoreBucketEdges } from "./bias/score-buckets";
+export type { Severity, SeverityMethod } from "./bias/severity";
+export type { Shape, ShapeTest } from "./bias/shape";
+export { InputError } from "./errors";
+export { MAX_CURVE_RANK } from "./fit/levels";
+export type { Assumption, Estimate, Interval, Refusal } from "./result";

@@ -1,0 +1,80 @@
+import { InputError } from "../errors";
+import type { Counts } from "../fit/item-cells";
+import { totalsBy } from "../fit/levels";
+import { checkNumber, type Domain, readParts } from "../input/columns";
+import { checkNames } from "../input/options";
+import type { Assumption } from "../result";
+import { assume } from "./assumptions";
+import { type ClickCounts, checkFitOptions, FIT_OPTIONS, type FitOptions, readCounts } from "./counts";
+import { lazyReach } from "./fit-outcome";
+import { type Checks, gateAssumptions } from "./gates";
+
+/** Counts per (item, rank, feed length). The `cells` of a tally from `@feedaudit/logs` fit. */
+export interface AuditCells extends ClickCounts {
+  /** Impressions below a click in their feed, and the clicks on those. */
+  preceded?: ArrayLike<number>;
+  clicksPreceded?: ArrayLike<number>;
+  /** Impressions that reached the screen. */
+  displayed?: ArrayLike<number>;
+}
+
+export interface AuditInput extends FitOptions {
+  cells: AuditCells;
+  checks: Checks;
+  /** The level at which a power law is rejected in favour of the free curve. 0.05 by default. */
+  alpha?: number;
+}
+
+/** An audit's input once checked, with what every part of the audit shares. */
+export interface AuditLog extends AuditInput {
+  alpha: number;
+  counts: Counts;
+  displayed: Float64Array | undefined;
+  impressions: number;
+  topRank: number;
+  lastRank: number;
+  reach: () => Float64Array;
+  /** Of any estimate from this log, whether from clicks or from display. */
+  assumptions: Assumption[];
+}
+
+const ALPHA: Domain = {
+  min: Number.MIN_VALUE,
+  max: 1 - 1e-16,
+  whole: false,
+  expected: "a level between 0 and 1",
+};
+
+export function readAuditLog(input: AuditInput): AuditLog {
+  checkNames(input, ["cells", "checks", "alpha", ...FIT_OPTIONS]);
+  checkFitOptions(input);
+  const { cells, checks, alpha = 0.05, randomised } = input;
+  if (!cells) throw new InputError({ argument: "cells", value: cells, expected: "columns of counts" });
+  for (const name of ["exchangeability", "clickFilter", "form"] as const) {
+    if (checks?.[name]?.status === undefined) {
+      throw new InputError({
+        argument: `checks.${name}`,
+        value: checks?.[name],
+        expected: "a verdict or a refusal",
+      });
+    }
+  }
+  const counts = readCounts(cells);
+  const byRank = totalsBy(counts.ranks, counts.impressions);
+  const impressions = byRank.reduce((sum, each) => sum + each, 0);
+  const leftOut = impressions < (checks.log?.impressions ?? 0);
+  return {
+    ...input,
+    alpha: checkNumber("alpha", alpha, ALPHA),
+    counts,
+    displayed: cells.displayed && readParts("displayed", cells.displayed, counts.impressions),
+    impressions,
+    topRank: byRank.findIndex((each) => each > 0),
+    lastRank: byRank.length - 1,
+    reach: lazyReach(counts, checks.feedLengths),
+    assumptions: [
+      ...assume(randomised ? "randomised" : "rank-unconfounded", leftOut && "cells-left-out"),
+      ...gateAssumptions(checks),
+    ],
+  };
+}

@@ -1,0 +1,82 @@
+import type { Refusal } from "../result";
+import { assume } from "./assumptions";
+import { type AuditInput, type AuditLog, readAuditLog } from "./audit-log";
+import { type Displayed, measureDisplay } from "./displayed";
+import { curveExposure, type Exposure, powerLawExposure } from "./exposure";
+import { fitOutcome, qualify } from "./fit-outcome";
+import { type CurvePoint, fitFreeCurve } from "./free-curve";
+import { dependenceGate, filterGate, orderGate } from "./gates";
+import { type DependenceReadings, dependenceReadings, type LengthReadings, lengthReadings } from "./readings";
+import { NO_RANK_VARIATION, type Severity } from "./severity";
+import { type Shape, testShapes } from "./shape";
+
+export interface PositionBias {
+  severity: Severity | Refusal;
+  /** One free value per rank, from clicks. Absent, like `shape`, when `severity` is refused. */
+  curve?: CurvePoint[];
+  shape?: Shape;
+  exposure: Exposure | Refusal;
+  /** Comes with a `cascade-or-budget` or `length-ambiguous` gate, forced or not. */
+  readings?: DependenceReadings | LengthReadings;
+  /** Present where display was logged. */
+  displayed?: Displayed;
+}
+
+function refused(refusal: Refusal): PositionBias {
+  return { severity: refusal, exposure: refusal };
+}
+
+function auditClicks(log: AuditLog): PositionBias {
+  const { checks, force } = log;
+  const unordered = orderGate(checks, log);
+  if (unordered && !force) return refused(unordered);
+  const { severity: fitted, powerLaw, rivals } = fitOutcome(log.counts, log, log.reach);
+  if (powerLaw === NO_RANK_VARIATION) return refused(powerLaw);
+  const filtered = filterGate(checks);
+  if (filtered && !force) return refused(filtered);
+
+  const dependent = dependenceGate(checks);
+  const readings = dependent ? dependenceReadings(log, powerLaw) : rivals && lengthReadings(log, rivals);
+  const withReadings = readings && { readings };
+  if (dependent && !force) return { ...refused(dependent), ...withReadings };
+  if (fitted.status === "refused") return { ...refused(fitted), ...withReadings };
+
+  const assumptions = [...log.assumptions, ...assume("no-trust-bias")];
+  const severity = qualify(fitted, assumptions, (unordered ?? filtered ?? dependent) !== undefined);
+  if (powerLaw.status === "refused") return { severity, exposure: powerLaw, ...withReadings };
+  const free = fitFreeCurve(powerLaw.fit, powerLaw.variance, log.topRank);
+  const shape = testShapes(powerLaw.fit, free);
+  const exposure =
+    (shape.powerLaw.p ?? 1) < log.alpha
+      ? curveExposure("free-curve", free, severity)
+      : powerLawExposure(severity, log.lastRank);
+  return { severity, curve: free.curve, shape, exposure, ...withReadings };
+}
+
+/** Measured exposure leads. Clicks that depend on clicks above still cannot be moved to other ranks with it. */
+function preferMeasured(
+  log: AuditLog,
+  measured: Exposure | Refusal,
+  inferred: Exposure | Refusal,
+): Exposure | Refusal {
+  if (measured.status === "refused") {
+    if (inferred.status === "refused") return inferred;
+    return { ...inferred, assumptions: [...inferred.assumptions, ...assume("display-unusable")] };
+  }
+  const dependent = dependenceGate(log.checks);
+  if (!dependent) return measured;
+  return log.force ? { ...measured, forced: true } : { ...measured, rerankingRefusal: dependent };
+}
+
+/**
+ * Position bias behind its gates, in this order: `order-not-established`, `no-rank-variation`,
+ * `filtered-on-clicks`, `cascade-or-budget`, `length-ambiguous`, `too-little-data`.
+ * A check that could not run becomes an assumption of the answer.
+ */
+export function auditPositionBias(input: AuditInput): PositionBias {
+  const log = readAuditLog(input);
+  const fromClicks = auditClicks(log);
+  if (!log.displayed) return fromClicks;
+  const { displayed, exposure } = measureDisplay(log, log.displayed);
+  return { ...fromClicks, exposure: preferMeasured(log, exposure, fromClicks.exposure), displayed };
+}

@@ -1,0 +1,78 @@
+import { checkNames } from "../input/options";
+import { type Assumption, type Refusal, refuse } from "../result";
+import { NORMAL_CRITICAL } from "../statistics/distributions";
+import { assume } from "./assumptions";
+import { type CurvePoint, curvePoint, type FreeCurve } from "./free-curve";
+import type { Severity } from "./severity";
+
+/** The one curve to act on. */
+export interface Exposure {
+  status: "ok";
+  /** Measured from a display column; else the free curve where a power law is rejected; else the power law. */
+  source: "displayed" | "power-law" | "free-curve";
+  curve: CurvePoint[];
+  /**
+   * How the points of the curve err together, which a re-ranking needs: a power law's standard error of
+   * severity, or else the covariance of log exposure in the order of `curve`. Both match the intervals.
+   */
+  uncertainty: { severityError: number } | { logCovariance: number[][] };
+  /** Set when the curve describes the served feeds, but cannot predict clicks under another ranking. */
+  rerankingRefusal?: Refusal;
+  assumptions: Assumption[];
+  forced?: true;
+}
+
+/** One row of the table that a learning-to-rank trainer reads. */
+export interface ExposureWeight {
+  rank: number;
+  exposure: number;
+  exposureLow: number;
+  exposureHigh: number;
+  /** `1 / exposure`: what a click at this rank counts for. */
+  weight: number;
+  source: Exposure["source"];
+}
+
+export function powerLawExposure(severity: Severity, lastRank: number): Exposure {
+  const { estimate, interval, assumptions, forced } = severity;
+  const margin = interval.high - estimate;
+  return {
+    status: "ok",
+    source: "power-law",
+    curve: Array.from({ length: lastRank }, (_, index) =>
+      curvePoint(index + 1, -estimate * Math.log(index + 1), margin * Math.log(index + 1)),
+    ),
+    uncertainty: { severityError: margin / NORMAL_CRITICAL },
+    assumptions: [...assumptions, ...assume("power-law")],
+    ...(forced && { forced }),
+  };
+}
+
+export function curveExposure(
+  source: "displayed" | "free-curve",
+  free: FreeCurve,
+  { assumptions, forced }: Severity,
+): Exposure | Refusal<"too-little-data"> {
+  if (free.curve.length < 2) {
+    return refuse(
+      "too-little-data",
+      "Exposure needs a value per rank here, and no item links the top rank to another. Serve some top items lower down too.",
+    );
+  }
+  const uncertainty = { logCovariance: free.logCovariance() };
+  return { status: "ok", source, curve: free.curve, uncertainty, assumptions, ...(forced && { forced }) };
+}
+
+/** Exposure and its inverse by rank, for training a ranker on debiased clicks. */
+export function exposureWeights(input: { exposure: Exposure }): ExposureWeight[] {
+  checkNames(input, ["exposure"]);
+  const { curve, source } = input.exposure;
+  return curve.map(({ rank, exposure, interval }) => ({
+    rank,
+    exposure,
+    exposureLow: interval.low,
+    exposureHigh: interval.high,
+    weight: 1 / exposure,
+    source,
+  }));
+}

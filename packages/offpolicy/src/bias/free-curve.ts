@@ -1,0 +1,106 @@
+import { crossProducts } from "../fit/cross-products";
+import { freeModel } from "../fit/design";
+import { MAX_CURVE_RANK } from "../fit/levels";
+import { marginFrom } from "../fit/margin";
+import { type Fit, maximise } from "../fit/newton";
+import { logReachVariance } from "../fit/reach";
+import { type SlopeVariance, slopeOf } from "../fit/slope";
+import { type Interval, LEVEL } from "../result";
+import { dot, factorise, inverseRow, type Matrix } from "../statistics/cholesky";
+import { NORMAL_CRITICAL } from "../statistics/distributions";
+
+/** The exposure of one rank, relative to the top rank. */
+export interface CurvePoint {
+  rank: number;
+  exposure: number;
+  interval: Interval;
+}
+
+export interface FreeCurve {
+  /** Leaves out each rank that has no click, or that no chain of items links to the top rank. */
+  curve: CurvePoint[];
+  /** Of log exposure, in the order of `curve`, scaled so that a normal interval matches each point's. */
+  logCovariance: () => number[][];
+  logLikelihood: number;
+  /** The rank levels that could have been told apart, less one for the scale. */
+  freeValues: number;
+}
+
+/** A log exposure known no better than this is undetermined or infinite. */
+const MAX_MODEL_VARIANCE = 25;
+
+/** A log exposure this far from 0 is on its way to infinity. */
+const MAX_LOG_EXPOSURE = 25;
+
+export function curvePoint(rank: number, logExposure: number, margin: number): CurvePoint {
+  const interval = {
+    low: Math.exp(logExposure - margin),
+    high: Math.exp(logExposure + margin),
+    level: LEVEL,
+  };
+  return { rank, exposure: Math.exp(logExposure), interval };
+}
+
+function fitFreeModel(powerLaw: Fit): Fit {
+  const { design, point } = powerLaw;
+  const model = freeModel(design);
+  const initial = new Float64Array(model.size);
+  initial.set(point.parameters.subarray(0, design.lengthClicks.length));
+  model.slots.forEach((slot, rank) => {
+    if (design.rankImpressions[rank] > 0) initial[slot] = -slopeOf(powerLaw) * Math.log(rank);
+  });
+  // The top rank cannot set the scale without a click. The fit still serves the test of shapes.
+  model.reference = model.slots[design.rankClicks.findIndex((clicks) => clicks > 0)];
+  return maximise(design, model, initial);
+}
+
+function multiply(matrix: Matrix, vector: Float64Array): Float64Array {
+  return Float64Array.from(matrix, (row) => dot(row, vector));
+}
+
+/** The fit with one free value per rank. `topRank` is the highest rank in the log, where exposure is 1. */
+export function fitFreeCurve(powerLaw: Fit, variance: SlopeVariance, topRank: number): FreeCurve {
+  const { design, model, point, ridge, converged } = fitFreeModel(powerLaw);
+  const { reach, rankClicks, lengthClicks } = design;
+  const products = crossProducts(design, model, point, variance.inflations);
+  const factor = factorise(products.information, ridge);
+  const directions = Array.from(ridge.subarray(lengthClicks.length), (_, level) =>
+    inverseRow(factor, lengthClicks.length + level),
+  );
+  // The ridge accounts for all the precision of an undetermined direction, and for none of any other.
+  const undetermined = directions.reduce((sum, direction, level) => {
+    const slot = lengthClicks.length + level;
+    return ridge[slot] === Infinity ? sum : sum + ridge[slot] * direction[slot];
+  }, 0);
+
+  const marginOf = marginFrom(variance.degreesOfFreedom);
+  const fromReach = (rank: number): number => (reach ? logReachVariance(reach, topRank, rank) : 0);
+  const anchored = converged && rankClicks[topRank] > 0;
+  const linked = Array.from(rankClicks.subarray(0, MAX_CURVE_RANK + 1)).flatMap((clicks, rank) => {
+    if (!anchored || clicks === 0) return [];
+    const slot = model.slots[rank];
+    const direction = directions[slot - lengthClicks.length];
+    const logExposure = point.parameters[slot] - point.parameters[model.slots[topRank]];
+    if (!(direction[slot] < MAX_MODEL_VARIANCE && Math.abs(logExposure) < MAX_LOG_EXPOSURE)) return [];
+    const binomial = multiply(products.binomial, direction);
+    const clustered = multiply(products.clustered, direction);
+    const variances = [binomial, clustered].map((product) => dot(direction, product) + fromReach(rank));
+    const blend = binomial.map((value, index) => (value + clustered[index]) / 2);
+    const margin = marginOf(variances[0], variances[1]);
+    const scale = margin > 0 ? margin / NORMAL_CRITICAL / Math.sqrt((variances[0] + variances[1]) / 2) : 0;
+    return [{ rank, direction, blend, scale, point: curvePoint(rank, logExposure, margin) }];
+  });
+
+  return {
+    curve: linked.map((each) => each.point),
+    logCovariance: () =>
+      linked.map((row) =>
+        linked.map((column) => {
+          const covariance = dot(row.direction, column.blend) + fromReach(Math.min(row.rank, column.rank));
+          return row.scale * column.scale * covariance + 0;
+        }),
+      ),
+    logLikelihood: point.logLikelihood,
+    freeValues: directions.length - 1 - Math.round(undetermined),
+  };
+}

@@ -1,0 +1,89 @@
+import type { FeedLengths } from "../fit/reach";
+import { type Assumption, type Refusal, refuse } from "../result";
+import { assume } from "./assumptions";
+import type { FitOptions } from "./counts";
+
+type Check<Fields> = ({ status: "ok" } & Fields) | Refusal;
+type DependenceCheck = Check<{ verdict: string; oddsRatio: { estimate: number | null } }>;
+
+/** The verdicts that the gates read. The result of `checkLog` in `@feedaudit/logs` fits. */
+export interface Checks {
+  log?: { impressions: number; clicks: number };
+  feedLengths?: FeedLengths;
+  exchangeability: Check<{ verdict: string }>;
+  clickFilter: Check<{ verdict: string; message: string }>;
+  form: DependenceCheck;
+  examination?: DependenceCheck;
+}
+
+/** Below this odds ratio, dependence on clicks above distorts a power law enough to matter. */
+const MATERIAL_ODDS_RATIO = 0.9;
+
+export function orderGate(
+  checks: Checks,
+  { length }: FitOptions,
+): Refusal<"order-not-established" | "too-little-data"> | undefined {
+  const { exchangeability: order, feedLengths = [], log } = checks;
+  if (length === "scrolled") return undefined;
+  if (order.status === "refused") {
+    if (order.reason === "no-feed-id") return undefined;
+    return refuse(log?.clicks === 0 ? "too-little-data" : "order-not-established", order.message);
+  }
+  if (order.verdict === "ordered") return undefined;
+  if (order.verdict === "reversed") {
+    return refuse(
+      "order-not-established",
+      "Clicks lean to the bottom of feeds, so ranks are upside down or feeds were cut at their last click. Export whole feeds, with rank 1 at the top.",
+    );
+  }
+  const scrolled =
+    feedLengths.length > 1
+      ? " If each feed stops where its reader stopped, say so with --length scrolled."
+      : "";
+  return refuse(
+    "order-not-established",
+    `Clicks do not lean to the top, so the log is shuffled, too small, or free of position bias. A larger log in the order that readers saw would answer.${scrolled}`,
+  );
+}
+
+export function filterGate({ clickFilter }: Checks): Refusal<"filtered-on-clicks"> | undefined {
+  const filtered = clickFilter.status === "ok" && clickFilter.verdict === "filtered-on-clicks";
+  return filtered ? refuse("filtered-on-clicks", clickFilter.message) : undefined;
+}
+
+function rejectsDownward(check: DependenceCheck | undefined): boolean {
+  return check?.status === "ok" && check.verdict.startsWith("cascade");
+}
+
+export function isMaterial(check: DependenceCheck | undefined): boolean {
+  return (
+    check?.status === "ok" && rejectsDownward(check) && (check.oddsRatio.estimate ?? 0) < MATERIAL_ODDS_RATIO
+  );
+}
+
+export function dependenceGate({ form, examination }: Checks): Refusal<"cascade-or-budget"> | undefined {
+  if (isMaterial(examination)) {
+    return refuse(
+      "cascade-or-budget",
+      "Rows below a click reach the screen less often: readers stop once they click. Exposure then depends on what is ranked above, and no single severity describes it.",
+    );
+  }
+  if (!isMaterial(form)) return undefined;
+  return refuse(
+    "cascade-or-budget",
+    examination?.status === "ok"
+      ? "Clicks are rarer after a click above although those rows still reach the screen, so readers ration their clicks. Clicks then understate exposure; use the exposure measured from display."
+      : "Clicks are rarer after a click above: readers stop looking, or keep looking but ration their clicks, or some click-free feeds were dropped. A column that says which rows reached the screen would decide.",
+  );
+}
+
+/** What the gates could not rule out. */
+export function gateAssumptions(checks: Checks): Assumption[] {
+  const { exchangeability, form, examination } = checks;
+  return assume(
+    exchangeability.status === "refused" && "order-unchecked",
+    form.status === "refused" && "form-unchecked",
+    form.status === "ok" && form.verdict === "readers-differ" && "no-hidden-budget",
+    !dependenceGate(checks) && (rejectsDownward(form) || rejectsDownward(examination)) && "weak-dependence",
+  );
+}

@@ -1,0 +1,127 @@
+import { createDesign, powerLawModel } from "../fit/design";
+import type { ItemCells } from "../fit/item-cells";
+import { marginFrom } from "../fit/margin";
+import type { Fit } from "../fit/newton";
+import { fitSlope, type SlopeVariance, slopeOf, slopeVariance } from "../fit/slope";
+import { type Assumption, type Estimate, intervalAround, type Refusal, refuse } from "../result";
+import { assume } from "./assumptions";
+import { regressLogRates } from "./log-ols";
+
+/** `likelihood` is Poisson maximum likelihood on every cell; `log-ols` is the published regression. */
+export type SeverityMethod = "likelihood" | "log-ols";
+
+/** The exponent η in `exposure = rank^−η`: 0 is no position bias, and 1 halves exposure at rank 2. */
+export interface Severity extends Estimate {
+  status: "ok";
+  method: SeverityMethod;
+  itemsUsed: number;
+  assumptions: Assumption[];
+  /** Computed although a gate ruled it out. */
+  forced?: true;
+}
+
+/** Why counts give no severity. */
+export type FitRefusal = Refusal<"no-rank-variation" | "too-little-data">;
+
+/** A power law fitted to one outcome, under one meaning of feed length. */
+export interface PowerLaw {
+  status: "ok";
+  severity: Severity;
+  fit: Fit;
+  variance: SlopeVariance;
+}
+
+/** With fewer clicks, or a larger standard error, an interval rests on an approximation that fails. */
+const MIN_CLICKS = 10;
+const MAX_STANDARD_ERROR = 1;
+/** Beyond this the slope is infinite or undetermined, and not even `force` gives a number. */
+const INFINITE_STANDARD_ERROR = 30;
+
+export const NO_RANK_VARIATION = refuse(
+  "no-rank-variation",
+  "No clicked item was served at two different ranks, so position cannot be told from appeal. Serve some items at several ranks, for instance by swapping neighbours in a share of feeds.",
+);
+
+function tooLittle(seen: string): FitRefusal {
+  return refuse(
+    "too-little-data",
+    `${seen} A longer log, or one where items change rank more, would answer.`,
+  );
+}
+
+function checkEvidence({ neverMoves, clicksUsed }: ItemCells, force: boolean): FitRefusal | undefined {
+  if (neverMoves) return NO_RANK_VARIATION;
+  if (clicksUsed >= (force ? 1 : MIN_CLICKS)) return undefined;
+  return tooLittle(
+    `Clicks that bear on position bias number ${clicksUsed}, and an estimate needs ${MIN_CLICKS}.`,
+  );
+}
+
+/** The slope of log click rate on log rank, ignoring items: a first guess that saves a step or two. */
+function pooledSlope(
+  clicks: Float64Array,
+  impressions: Float64Array,
+  reach: Float64Array | undefined,
+): number {
+  const total = (term: (rank: number) => number): number =>
+    clicks.reduce((sum, count, rank) => (count > 0 ? sum + count * term(rank) : sum), 0);
+  const mean = total(Math.log) / total(() => 1);
+  const logRate = (rank: number): number =>
+    Math.log((clicks[rank] / impressions[rank]) * (reach?.[rank] ?? 1));
+  const spread = total((rank) => (Math.log(rank) - mean) ** 2);
+  const slope = spread > 1e-9 ? -total((rank) => (Math.log(rank) - mean) * logRate(rank)) / spread : 0;
+  return Math.min(2, Math.max(0, slope));
+}
+
+export function fitPowerLaw(
+  cells: ItemCells,
+  reach: Float64Array | undefined,
+  force: boolean,
+): PowerLaw | FitRefusal {
+  const lacking = checkEvidence(cells, force);
+  if (lacking) return lacking;
+  const design = createDesign(cells, reach);
+  const guess = pooledSlope(design.rankClicks, design.rankImpressions, reach);
+  const fit = fitSlope(design, powerLawModel(design), guess);
+  const variance = slopeVariance(fit);
+  const modelError = Math.sqrt(variance.model);
+  if (!fit.converged || !(modelError < INFINITE_STANDARD_ERROR)) {
+    return tooLittle(
+      "No finite severity fits: clicks all fall at one end of their items' ranks, or rank changes only with feed length.",
+    );
+  }
+  const weak = cells.clicksUsed < MIN_CLICKS || modelError > MAX_STANDARD_ERROR;
+  if (weak && !force) {
+    return tooLittle(
+      `The clicks fix severity only to within about ${(2 * modelError).toFixed(1)}, which rules nothing out.`,
+    );
+  }
+  const estimate = slopeOf(fit);
+  const severity: Severity = {
+    status: "ok",
+    method: "likelihood",
+    estimate,
+    standardError: Math.sqrt(Math.max(variance.binomial, variance.clustered)),
+    interval: intervalAround(
+      estimate,
+      marginFrom(variance.degreesOfFreedom)(variance.binomial, variance.clustered),
+    ),
+    itemsUsed: cells.itemsUsed,
+    assumptions: [],
+    ...(weak && { forced: true }),
+  };
+  return { status: "ok", severity, fit, variance };
+}
+
+export function fitLogOls(
+  cells: ItemCells,
+  reach: Float64Array | undefined,
+  force: boolean,
+): Severity | FitRefusal {
+  const lacking = checkEvidence(cells, force);
+  if (lacking) return lacking;
+  const regression = regressLogRates(cells, reach);
+  if (!regression)
+    return tooLittle("Too few items have clicks at two or more ranks for the log-ols regression.");
+  return { status: "ok", method: "log-ols", ...regression, assumptions: assume("log-ols-dense") };
+}

@@ -1,0 +1,69 @@
+import { geometricModel } from "../fit/design";
+import type { Fit } from "../fit/newton";
+import { fitSlope, slopeOf } from "../fit/slope";
+import { gammaTail } from "../statistics/distributions";
+import type { FreeCurve } from "./free-curve";
+
+/** A likelihood-ratio test of one shape against the free curve. A small `p` rejects the shape. */
+export interface ShapeTest {
+  /** Null with fewer than three ranks, which any shape fits exactly. */
+  p: number | null;
+  statistic: number;
+  degreesOfFreedom: number;
+}
+
+/** Two shapes of decay, each with its fitted parameter. */
+export interface Shape {
+  /** Exposure is `rank ** -severity`. */
+  powerLaw: ShapeTest & { severity: number };
+  /** Exposure is `ratio ** (rank - 1)`. */
+  geometric: ShapeTest & { ratio: number };
+}
+
+/** The mean and variance of a Poisson count's deviance. They tend to 1 and 2, as chi-squared assumes. */
+function devianceMoments(expected: number): { mean: number; variance: number } {
+  if (expected > 30) return { mean: 1 + 1 / (6 * expected), variance: 2 + 2 / (3 * expected) };
+  let probability = Math.exp(-expected);
+  let mean = 0;
+  let meanSquare = 0;
+  for (let count = 0; count < 100; count++) {
+    const deviance = 2 * (expected - count + (count > 0 ? count * Math.log(count / expected) : 0));
+    mean += probability * deviance;
+    meanSquare += probability * deviance ** 2;
+    probability *= expected / (count + 1);
+  }
+  return { mean, variance: meanSquare - mean ** 2 };
+}
+
+function testAgainst(free: FreeCurve, { point }: Fit): ShapeTest {
+  const statistic = Math.max(0, 2 * (free.logLikelihood - point.logLikelihood));
+  const degreesOfFreedom = Math.max(0, free.freeValues - 1);
+  if (degreesOfFreedom === 0) return { p: null, statistic, degreesOfFreedom };
+  // Over many ranks with a few clicks each, plain chi-squared rejects a true shape far too often.
+  const moments = Array.from(
+    point.rankExpected.filter((expected) => expected > 1e-12),
+    devianceMoments,
+  );
+  const share = degreesOfFreedom / moments.length;
+  const mean = share * moments.reduce((sum, each) => sum + each.mean, 0);
+  const variance = share * moments.reduce((sum, each) => sum + each.variance, 0);
+  return { p: gammaTail(statistic, mean, variance), statistic, degreesOfFreedom };
+}
+
+/** The geometric decay that best follows a power law where the clicks are: a first guess for its fit. */
+function matchingDecay(powerLaw: Fit): number {
+  const { rankClicks } = powerLaw.design;
+  const total = (term: (rank: number) => number): number =>
+    rankClicks.reduce((sum, clicks, rank) => (clicks > 0 ? sum + clicks * term(rank) : sum), 0);
+  const meanRank = total((rank) => rank) / total(() => 1);
+  const covariance = total((rank) => (rank - meanRank) * Math.log(rank));
+  return (slopeOf(powerLaw) * covariance) / (total((rank) => (rank - meanRank) ** 2) || 1);
+}
+
+export function testShapes(powerLaw: Fit, free: FreeCurve): Shape {
+  const geometric = fitSlope(powerLaw.design, geometricModel(powerLaw.design), matchingDecay(powerLaw));
+  return {
+    powerLaw: { ...testAgainst(free, powerLaw), severity: slopeOf(powerLaw) },
+    geometric: { ...testAgainst(free, geometric), ratio: Math.exp(-slopeOf(geometric)) },
+  };
+}

@@ -1,0 +1,20 @@
+import jStat from "jstat";
+import { LEVEL } from "../result";
+
+/** Standard errors on each side of a normal 95% interval. */
+export const NORMAL_CRITICAL = 1.959963984540054;
+
+/** Standard errors on each side of a 95% interval whose error is itself estimated. */
+export function studentCritical(degreesOfFreedom: number): number {
+  return jStat.studentt.inv((1 + LEVEL) / 2, Math.min(degreesOfFreedom, 1e6));
+}
+
+/** The upper tail of the gamma distribution with these moments. Chi-squared has a variance of twice its mean. */
+export function gammaTail(value: number, mean: number, variance: number): number {
+  const scale = variance / mean;
+  const shape = mean / scale;
+  const tail = 1 - jStat.gamma.cdf(value, shape, scale);
+  if (tail > 1e-10) return tail;
+  // The subtraction has run out of digits. This far out, the density gives the tail to within 3%.
+  return (jStat.gamma.pdf(value, shape, scale) * scale) / (1 - ((shape - 1) * scale) / value);
+}
