@@ -14,3 +14,8 @@ export class InputError extends Error {
     this.value = value;
   }
 }
+
+/** Well-formed input past a stated limit of size. The message names the limit and the way out. */
+export class LimitError extends Error {
+  override readonly name = "LimitError";
+}

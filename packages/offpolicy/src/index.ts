@@ -9,6 +9,36 @@ export type { DependenceReadings, LengthReadings, Reading } from "./bias/reading
 export { scoreBucketEdges } from "./bias/score-buckets";
 export type { Severity, SeverityMethod } from "./bias/severity";
 export type { Shape, ShapeTest } from "./bias/shape";
-export { InputError } from "./errors";
+export { InputError, LimitError } from "./errors";
 export { MAX_CURVE_RANK } from "./fit/levels";
+export type { WeightDiagnostics } from "./policy/diagnostics";
+export {
+  clippedIps,
+  directMethod,
+  doublyRobust,
+  ips,
+  naive,
+  selfNormalisedDoublyRobust,
+  shrinkageDoublyRobust,
+  snips,
+  switchDoublyRobust,
+} from "./policy/estimators";
+export type { LoggedRows, ModelledRows, PolicyRefusal } from "./policy/logged-rows";
+export {
+  type PolicyEvaluation,
+  PolicyEvaluator,
+  type PolicyEvaluatorOptions,
+} from "./policy/policy-evaluator";
+export { policyValue, rankPropensities } from "./policy/rank-propensities";
+export { type EstimatorOptions, type PolicyValue, ValueEstimator } from "./policy/value-estimator";
+export type { WeightBand } from "./policy/weight-spread";
+export {
+  evaluateReranking,
+  type RerankingEvaluation,
+  RerankingEvaluator,
+  type RerankingOptions,
+} from "./reranking/reranking-evaluator";
+export type { SeverityScenario, VerdictFlip } from "./reranking/sensitivity";
+export type { RerankedRows } from "./reranking/target-ranks";
+export type { Verdict } from "./reranking/valuation";
 export type { Assumption, Estimate, Interval, Refusal } from "./result";

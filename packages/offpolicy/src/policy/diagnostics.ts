@@ -1,0 +1,55 @@
+import type { Assumption } from "../result";
+import { deltaVariance, effectiveSampleSize } from "./estimate-from-sums";
+import { CORRECTION, DIRECT, ROWS, type Sums, WEIGHT } from "./sums";
+
+/** How far the weights can be trusted. */
+export interface WeightDiagnostics {
+  rows: number;
+  /** `(Σ w)² / Σ w²`: the number of unweighted rows that would be as informative. */
+  effectiveSampleSize: number;
+  /** Near 1 when the propensities are right and the log covers the target. */
+  meanWeight: number;
+  largestWeight: number;
+  /** The share of the unnormalised estimate that comes from the rows with the largest weight. */
+  largestWeightShare: number;
+}
+
+export function diagnoseWeights(sums: Sums): WeightDiagnostics {
+  const { totals, largestWeight, largestCorrection } = sums;
+  const total = totals[DIRECT] + totals[CORRECTION];
+  return {
+    rows: totals[ROWS],
+    effectiveSampleSize: effectiveSampleSize(sums),
+    meanWeight: totals[WEIGHT] / totals[ROWS],
+    largestWeight,
+    largestWeightShare: total === 0 ? 0 : largestCorrection / total,
+  };
+}
+
+/** Weights are skewed, so their mean strays further by chance than a normal mean would. */
+const SUSPICIOUS_ERRORS = 4;
+const SUSPICIOUS_GAP = 0.02;
+
+/** What any use of propensities rests on, with a warning when the weights themselves cast doubt on it. */
+export function weightAssumptions(sums: Sums): Assumption[] {
+  const rows = sums.totals[ROWS];
+  const meanWeight = sums.totals[WEIGHT] / rows;
+  const gradient = [0, 0, 0, 0];
+  gradient[WEIGHT] = 1 / rows;
+  gradient[ROWS] = -meanWeight / rows;
+  const tolerance = Math.max(SUSPICIOUS_GAP, SUSPICIOUS_ERRORS * Math.sqrt(deltaVariance(sums, gradient)));
+  const known = {
+    code: "propensities-known",
+    message:
+      "The logged propensities are the true ones, and the logging policy could make every choice that the target makes.",
+  };
+  if (Math.abs(meanWeight - 1) <= tolerance) return [known];
+  const message = `Weights average ${meanWeight.toPrecision(3)} where they should average 1. Either the propensities are wrong, or the target makes choices that this log never holds; IPS is off in both cases.`;
+  return [known, { code: "weights-off-one", message }];
+}
+
+export const LOWER_BOUND: Assumption = {
+  code: "clipped-lower-bound",
+  message:
+    "Clipped IPS leaves out weight above the cap, so it is a lower bound when rewards are not negative. Its interval reaches up to that of IPS.",
+};

@@ -1,0 +1,76 @@
+import { type Estimate, type Interval, intervalAround, LEVEL, spanOf } from "../result";
+import { NORMAL_CRITICAL, studentCritical } from "../statistics/distributions";
+import { CORRECTION, DIRECT, ROWS, type Sums, WEIGHT } from "./sums";
+
+/** What the weighted rewards are divided by: the number of rows, or the sum of the weights. */
+export type Divisor = typeof ROWS | typeof WEIGHT;
+
+export function effectiveSampleSize({ totals, weightSquares }: Sums): number {
+  return weightSquares > 0 ? totals[WEIGHT] ** 2 / weightSquares : 0;
+}
+
+/** The variance over units of a function of the totals, given its gradient. */
+export function deltaVariance({ units, products }: Sums, gradient: number[]): number {
+  const squares = products.reduce(
+    (sum, row, index) =>
+      row.reduce((inner, product, other) => inner + gradient[index] * product * gradient[other], sum),
+    0,
+  );
+  return (Math.max(0, squares) * units) / (units - 1);
+}
+
+/** The estimate with its delta-method interval, in which the divisor varies too. */
+export function normalEstimate(sums: Sums, divisor: Divisor): Estimate {
+  const { totals, units } = sums;
+  const direct = totals[DIRECT] / totals[ROWS];
+  const correction = totals[CORRECTION] / totals[divisor];
+  const gradient = [0, 0, 0, 0];
+  gradient[DIRECT] = 1 / totals[ROWS];
+  gradient[ROWS] = -direct / totals[ROWS];
+  gradient[CORRECTION] = 1 / totals[divisor];
+  gradient[divisor] -= correction / totals[divisor];
+  const estimate = direct + correction;
+  const standardError = Math.sqrt(deltaVariance(sums, gradient));
+  return {
+    estimate,
+    standardError,
+    interval: intervalAround(estimate, studentCritical(units - 1) * standardError),
+  };
+}
+
+/**
+ * Wilson's interval at the effective sample size. It allows for the heavy rows that happened to earn nothing,
+ * which the sample variance cannot see. Other rewards than 0 and 1 are rescaled to their range, and the size
+ * grows by how much less the residuals vary than a coin with the same mean.
+ */
+function wilsonInterval(sums: Sums, estimate: number): Interval {
+  const { lowestReward, highestReward, residuals, residualSquares } = sums;
+  const rows = sums.totals[ROWS];
+  const constant = lowestReward === highestReward;
+  const floor = constant ? Math.min(0, lowestReward) : lowestReward;
+  const range = constant ? Math.abs(lowestReward) || 1 : highestReward - lowestReward;
+  const mean = sums.rewards / rows;
+  const coinVariance = (mean - floor) * (floor + range - mean);
+  const residualVariance = Math.max(0, residualSquares / rows - (residuals / rows) ** 2);
+  const dispersion = constant || residualVariance >= coinVariance ? 1 : residualVariance / coinVariance;
+  const pull = (NORMAL_CRITICAL ** 2 * dispersion) / effectiveSampleSize(sums);
+  const share = Math.min(1, Math.max(0, (estimate - floor) / range));
+  const centre = (share + pull / 2) / (1 + pull);
+  const halfWidth = Math.sqrt(pull * share * (1 - share) + (pull / 2) ** 2) / (1 + pull);
+  return intervalAround(floor + range * centre, range * halfWidth);
+}
+
+/** The estimate with the union of the normal and Wilson intervals. Rewards that are never negative keep it above 0. */
+export function robustEstimate(sums: Sums, divisor: Divisor): Estimate {
+  const normal = normalEstimate(sums, divisor);
+  const { low, high } = spanOf(normal.interval, wilsonInterval(sums, normal.estimate));
+  const floor = sums.lowestReward >= 0 ? Math.min(0, normal.estimate) : -Infinity;
+  return { ...normal, interval: { low: Math.max(floor, low), high, level: LEVEL } };
+}
+
+/** Clipping only lowers non-negative rewards, so its own lower limit holds, and the upper one is that of IPS. */
+export function clippedEstimate(clipped: Sums, unclipped: Sums): Estimate {
+  const own = robustEstimate(clipped, ROWS);
+  const span = spanOf(own.interval, robustEstimate(unclipped, ROWS).interval);
+  return { ...own, interval: clipped.lowestReward >= 0 ? { ...span, low: own.interval.low } : span };
+}

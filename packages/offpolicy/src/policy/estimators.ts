@@ -1,0 +1,62 @@
+import type { LoggedRows, ModelledRows, PolicyRefusal, Rewards, TargetValues } from "./logged-rows";
+import { type EstimatorOptions, type PolicyValue, ValueEstimator } from "./value-estimator";
+
+// Below, w is target over logging propensity, r the reward, r̂ its prediction and v̂ the target's modelled value.
+
+function estimate(options: EstimatorOptions, rows: Partial<ModelledRows>): PolicyValue | PolicyRefusal {
+  return new ValueEstimator(options).add(rows).finish();
+}
+
+/** `mean(r)`: the value of the logging policy, which says nothing of any other. */
+export function naive(input: Rewards): PolicyValue | PolicyRefusal {
+  return estimate({ estimator: "naive" }, input);
+}
+
+/**
+ * Inverse propensity scoring, `mean(w r)`. Unbiased, and noisy when weights are heavy.
+ * Rewards 1 and 0 with weights 0.5 and 1.5 give 0.25.
+ */
+export function ips(input: LoggedRows): PolicyValue | PolicyRefusal {
+  return estimate({ estimator: "ips" }, input);
+}
+
+/** Self-normalised IPS, `Σ w r / Σ w`. Steadier than IPS, with a bias that vanishes as the log grows. */
+export function snips(input: LoggedRows): PolicyValue | PolicyRefusal {
+  return estimate({ estimator: "snips" }, input);
+}
+
+/** `mean(min(w, cap) r)`: a lower bound on the value when rewards are not negative. */
+export function clippedIps({ cap, ...rows }: LoggedRows & { cap: number }): PolicyValue | PolicyRefusal {
+  return estimate({ estimator: "clippedIps", cap }, rows);
+}
+
+/** `mean(v̂)`: only as right as the reward model, whose error its interval cannot include. */
+export function directMethod(input: TargetValues): PolicyValue | PolicyRefusal {
+  return estimate({ estimator: "directMethod" }, input);
+}
+
+/** `mean(v̂ + w (r − r̂))`: unbiased when either the propensities or the reward model are right. */
+export function doublyRobust(input: ModelledRows): PolicyValue | PolicyRefusal {
+  return estimate({ estimator: "doublyRobust" }, input);
+}
+
+/** `mean(v̂) + Σ w (r − r̂) / Σ w`. */
+export function selfNormalisedDoublyRobust(input: ModelledRows): PolicyValue | PolicyRefusal {
+  return estimate({ estimator: "selfNormalisedDoublyRobust" }, input);
+}
+
+/** Doubly robust that trusts the model alone on rows whose weight is above `threshold`. */
+export function switchDoublyRobust({
+  threshold,
+  ...rows
+}: ModelledRows & { threshold: number }): PolicyValue | PolicyRefusal {
+  return estimate({ estimator: "switchDoublyRobust", threshold }, rows);
+}
+
+/** Doubly robust with each weight shrunk to `λ w / (w² + λ)`, where λ is `shrinkage`. A larger λ shrinks less. */
+export function shrinkageDoublyRobust({
+  shrinkage,
+  ...rows
+}: ModelledRows & { shrinkage: number }): PolicyValue | PolicyRefusal {
+  return estimate({ estimator: "shrinkageDoublyRobust", shrinkage }, rows);
+}

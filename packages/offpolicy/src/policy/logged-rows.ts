@@ -1,0 +1,99 @@
+import { InputError } from "../errors";
+import { COUNT, FINITE, PROBABILITY, readColumn } from "../input/columns";
+import { type Feeds, readFeeds } from "../input/feeds";
+import { type Refusal, refuse } from "../result";
+import type { WeightedRows } from "./sums";
+
+/** How entries stand for rows. With feeds, intervals allow for dependence within each. */
+export interface Layout extends Feeds {
+  /** How many identical rows each entry stands for. 1 by default. */
+  counts?: ArrayLike<number>;
+}
+
+export interface Rewards extends Layout {
+  /** Any finite numbers: clicks, minutes, revenue. */
+  rewards: ArrayLike<number>;
+}
+
+export interface LoggedRows extends Rewards {
+  /** The probability with which the logging policy chose each row's action. */
+  loggingPropensities: ArrayLike<number>;
+  /** The probability with which the target policy would have chosen that same action. */
+  targetPropensities: ArrayLike<number>;
+}
+
+export interface TargetValues extends Layout {
+  /** What a reward model expects of the target policy in each row's context: Σ target propensity × prediction. */
+  targetValues: ArrayLike<number>;
+}
+
+export interface ModelledRows extends LoggedRows, TargetValues {
+  /** What that model predicts for each row's logged action. Fit it on other rows than these. */
+  predictions: ArrayLike<number>;
+}
+
+export const LAYOUT_NAMES = ["counts", "feeds", "feedOffsets"] as const;
+
+export function readLayout(input: Layout, entries: number): Omit<WeightedRows, "rewards"> {
+  const counts = input.counts === undefined ? undefined : readColumn("counts", input.counts, COUNT, entries);
+  return { counts, ...readFeeds(input, entries) };
+}
+
+export function readRewards(input: Rewards): WeightedRows {
+  const rewards = readColumn("rewards", input.rewards, FINITE);
+  return { rewards, ...readLayout(input, rewards.length) };
+}
+
+/** Beyond this, squares of weights would overflow. No real logging policy comes near it. */
+const MIN_PROPENSITY = 1e-100;
+
+/** Target over logging propensity, and the number of rows that only the target can choose. */
+export function readWeights(
+  { rewards, counts }: WeightedRows,
+  loggingPropensities: ArrayLike<number>,
+  targetPropensities: ArrayLike<number>,
+): { weights: Float64Array; unsupported: number } {
+  const logging = readColumn("loggingPropensities", loggingPropensities, PROBABILITY, rewards.length);
+  const target = readColumn("targetPropensities", targetPropensities, PROBABILITY, rewards.length);
+  const weights = new Float64Array(rewards.length);
+  let unsupported = 0;
+  for (let index = 0; index < weights.length; index++) {
+    const value = logging[index];
+    if (value >= MIN_PROPENSITY) weights[index] = target[index] / value;
+    else if (value > 0) {
+      throw new InputError({
+        argument: "loggingPropensities",
+        index,
+        value,
+        expected: `0, or ${MIN_PROPENSITY} or more`,
+      });
+    } else if (target[index] > 0) unsupported += counts ? counts[index] : 1;
+  }
+  return { weights, unsupported };
+}
+
+/** Why rows give no estimate. */
+export type PolicyRefusal = Refusal<"no-overlap" | "too-little-data">;
+
+export function checkOverlap(
+  unsupported: number,
+  units: number,
+  totalWeight: number,
+): PolicyRefusal | undefined {
+  if (unsupported > 0) {
+    return refuse(
+      "no-overlap",
+      `The target policy makes choices that the logging policy gave a propensity of 0 (rows: ${unsupported.toLocaleString("en")}). Log with a policy that gives every choice of the target some chance.`,
+    );
+  }
+  if (units < 2)
+    return refuse(
+      "too-little-data",
+      "An interval needs at least two feeds, or two rows without feeds. Give a longer log.",
+    );
+  if (totalWeight > 0) return undefined;
+  return refuse(
+    "no-overlap",
+    "The target policy would have made none of the logged choices, so the log says nothing about it. Log with a policy closer to the target.",
+  );
+}

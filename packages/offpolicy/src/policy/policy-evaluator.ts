@@ -1,0 +1,132 @@
+import { InputError } from "../errors";
+import { COUNT, checkNumber, POSITIVE, POSITIVE_COUNT, readColumn, readParts } from "../input/columns";
+import { checkChoice, checkNames } from "../input/options";
+import type { Assumption, Estimate } from "../result";
+import { diagnoseWeights, LOWER_BOUND, type WeightDiagnostics, weightAssumptions } from "./diagnostics";
+import { clippedEstimate, robustEstimate } from "./estimate-from-sums";
+import { LateClipping } from "./late-clipping";
+import {
+  checkOverlap,
+  LAYOUT_NAMES,
+  type PolicyRefusal,
+  type Rewards,
+  readRewards,
+  readWeights,
+} from "./logged-rows";
+import { addSums, emptySums, ROWS, scaleWeights, sumRows, WEIGHT } from "./sums";
+import { type WeightBand, WeightSpread } from "./weight-spread";
+
+export interface PolicyEvaluatorOptions {
+  /** Where clipped IPS cuts the weights. 10 by default. */
+  cap?: number;
+  /** Evaluates a uniform choice among items, whose number `finish` takes, in place of `targetPropensities`. */
+  target?: "uniform";
+}
+
+interface Propensities {
+  loggingPropensities: ArrayLike<number>;
+  targetPropensities?: ArrayLike<number>;
+}
+
+/** The estimators that need no reward model, side by side. Each is an expected reward per row. */
+export interface PolicyEvaluation extends WeightDiagnostics {
+  status: "ok";
+  naive: Estimate;
+  ips: Estimate;
+  snips: Estimate;
+  clippedIps: Estimate;
+  cap: number;
+  weightSpread: WeightBand[];
+  assumptions: Assumption[];
+}
+
+const MAX_ITEMS = 2 ** 30;
+const ITEMS = { ...POSITIVE_COUNT, max: MAX_ITEMS, expected: "the number of distinct items" };
+
+/** Naive, IPS, SNIPS and clipped IPS from one pass over batches, in memory that does not grow with the rows. */
+export class PolicyEvaluator {
+  private readonly cap: number;
+  private readonly uniform: boolean;
+  private readonly clipping: LateClipping;
+  private readonly spread = new WeightSpread();
+  private plain = emptySums();
+  private weighted = emptySums();
+  private unsupported = 0;
+
+  constructor(options: PolicyEvaluatorOptions = {}) {
+    checkNames(options, ["cap", "target"]);
+    checkChoice("target", options.target, ["uniform"]);
+    this.cap = checkNumber("cap", options.cap ?? 10, POSITIVE);
+    this.uniform = options.target === "uniform";
+    this.clipping = new LateClipping(this.cap, this.uniform ? MAX_ITEMS : 1);
+  }
+
+  /** Adds rows, or weighted cells. A batch that throws changes nothing. */
+  add(batch: Rewards & Propensities): this {
+    checkNames(batch, ["rewards", ...this.propensityNames, ...LAYOUT_NAMES]);
+    const rows = readRewards(batch);
+    const target = this.uniform ? new Float64Array(rows.rewards.length).fill(1) : batch.targetPropensities;
+    const { weights, unsupported } = readWeights(
+      rows,
+      batch.loggingPropensities,
+      target as ArrayLike<number>,
+    );
+    this.unsupported += unsupported;
+    this.plain = addSums(this.plain, sumRows(rows));
+    this.weighted = addSums(this.weighted, sumRows({ ...rows, weights }));
+    this.clipping.add(rows, weights);
+    this.spread.add(weights, rows.counts);
+    return this;
+  }
+
+  /** Adds cells that each hold some clicked and some unclicked impressions at one propensity. */
+  addClickCells(cells: { impressions: ArrayLike<number>; clicks: ArrayLike<number> } & Propensities): this {
+    checkNames(cells, ["impressions", "clicks", ...this.propensityNames]);
+    const { impressions: givenImpressions, clicks: givenClicks, ...propensities } = cells;
+    const impressions = readColumn("impressions", givenImpressions, COUNT);
+    const clicks = readParts("clicks", givenClicks, impressions);
+    const unclicked = impressions.map((all, cell) => all - clicks[cell]);
+    this.add({ ...propensities, rewards: clicks.map(() => 1), counts: clicks });
+    return this.add({ ...propensities, rewards: clicks.map(() => 0), counts: unclicked });
+  }
+
+  merge(other: PolicyEvaluator): this {
+    if (other?.cap !== this.cap || other.uniform !== this.uniform) {
+      throw new InputError({
+        argument: "other",
+        value: "another kind of evaluator",
+        expected: "one with the same options",
+      });
+    }
+    this.unsupported += other.unsupported;
+    this.plain = addSums(this.plain, other.plain);
+    this.weighted = addSums(this.weighted, other.weighted);
+    this.clipping.merge(other.clipping);
+    this.spread.merge(other.spread);
+    return this;
+  }
+
+  /** The estimates so far. A uniform target needs `items`, the number of items it chooses among. */
+  finish(input: { items?: number } = {}): PolicyEvaluation | PolicyRefusal {
+    checkNames(input, ["items"]);
+    const refusal = checkOverlap(this.unsupported, this.weighted.units, this.weighted.totals[WEIGHT]);
+    if (refusal) return refusal;
+    const divisor = this.uniform ? checkNumber("items", input.items as number, ITEMS) : 1;
+    const weighted = scaleWeights(this.weighted, 1 / divisor);
+    return {
+      status: "ok",
+      naive: robustEstimate(this.plain, ROWS),
+      ips: robustEstimate(weighted, ROWS),
+      snips: robustEstimate(weighted, WEIGHT),
+      clippedIps: clippedEstimate(this.clipping.clip(weighted, divisor), weighted),
+      cap: this.cap,
+      ...diagnoseWeights(weighted),
+      weightSpread: this.spread.bands(1 / divisor),
+      assumptions: [...weightAssumptions(weighted), LOWER_BOUND],
+    };
+  }
+
+  private get propensityNames(): (keyof Propensities)[] {
+    return this.uniform ? ["loggingPropensities"] : ["loggingPropensities", "targetPropensities"];
+  }
+}

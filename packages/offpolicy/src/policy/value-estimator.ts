@@ -1,0 +1,159 @@
+import { InputError } from "../errors";
+import { checkNumber, FINITE, POSITIVE, readColumn } from "../input/columns";
+import { checkChoice, checkNames } from "../input/options";
+import { type Assumption, type Estimate, spanOf } from "../result";
+import { diagnoseWeights, LOWER_BOUND, type WeightDiagnostics, weightAssumptions } from "./diagnostics";
+import { clippedEstimate, normalEstimate, robustEstimate } from "./estimate-from-sums";
+import {
+  checkOverlap,
+  LAYOUT_NAMES,
+  type ModelledRows,
+  type PolicyRefusal,
+  readLayout,
+  readRewards,
+  readWeights,
+} from "./logged-rows";
+import { addSums, emptySums, ROWS, type Sums, sumRows, WEIGHT, type WeightedRows } from "./sums";
+
+const WEIGHTED = ["rewards", "loggingPropensities", "targetPropensities"] as const;
+const MODELLED = [...WEIGHTED, "predictions", "targetValues"] as const;
+
+interface Recipe {
+  columns: readonly (keyof ModelledRows)[];
+  selfNormalised?: true;
+  /** Trades bias for variance by taming large weights, as far as the option named `setting` says. */
+  taming?: { setting: "cap" | "threshold" | "shrinkage"; apply: (weight: number, setting: number) => number };
+}
+
+const RECIPES = {
+  naive: { columns: ["rewards"] },
+  ips: { columns: WEIGHTED },
+  snips: { columns: WEIGHTED, selfNormalised: true },
+  clippedIps: {
+    columns: WEIGHTED,
+    taming: { setting: "cap", apply: (weight, cap) => Math.min(weight, cap) },
+  },
+  directMethod: { columns: ["targetValues"] },
+  doublyRobust: { columns: MODELLED },
+  selfNormalisedDoublyRobust: { columns: MODELLED, selfNormalised: true },
+  switchDoublyRobust: {
+    columns: MODELLED,
+    taming: { setting: "threshold", apply: (weight, threshold) => (weight <= threshold ? weight : 0) },
+  },
+  shrinkageDoublyRobust: {
+    columns: MODELLED,
+    taming: {
+      setting: "shrinkage",
+      apply: (weight, shrinkage) => weight / (1 + (weight * weight) / shrinkage),
+    },
+  },
+} satisfies Record<string, Recipe>;
+
+/** An estimator by the name of its one-call function, with its setting if it has one. */
+export type EstimatorOptions =
+  | {
+      estimator: Exclude<keyof typeof RECIPES, "clippedIps" | "switchDoublyRobust" | "shrinkageDoublyRobust">;
+    }
+  | { estimator: "clippedIps"; cap: number }
+  | { estimator: "switchDoublyRobust"; threshold: number }
+  | { estimator: "shrinkageDoublyRobust"; shrinkage: number };
+
+/** A policy's expected reward per row. */
+export interface PolicyValue extends Estimate, WeightDiagnostics {
+  status: "ok";
+  assumptions: Assumption[];
+}
+
+const MODEL_TRUSTED: Assumption = {
+  code: "model-right",
+  message:
+    "The reward model is right. The interval covers the sampling of contexts, and none of the model's error.",
+};
+
+/** Any one estimator, over batches. Batches may come in any order, and two estimators of a kind merge. */
+export class ValueEstimator {
+  private readonly recipe: Recipe;
+  private readonly setting: number;
+  private sums = emptySums();
+  private tamed = emptySums();
+  private unsupported = 0;
+
+  constructor(options: EstimatorOptions) {
+    checkChoice("estimator", options?.estimator ?? null, Object.keys(RECIPES));
+    this.recipe = RECIPES[options.estimator];
+    const name = this.recipe.taming?.setting;
+    const named: Record<string, unknown> = options;
+    checkNames(named, name ? ["estimator", name] : ["estimator"]);
+    this.setting = name ? checkNumber(name, named[name] as number, POSITIVE) : 0;
+  }
+
+  /** Takes the same columns as the estimator's one-call function. A batch that throws changes nothing. */
+  add(batch: Partial<ModelledRows>): this {
+    checkNames(batch, [...this.recipe.columns, ...LAYOUT_NAMES]);
+    const { rows, unsupported } = this.read(batch as ModelledRows);
+    this.unsupported += unsupported;
+    this.sums = addSums(this.sums, sumRows(rows));
+    const { taming } = this.recipe;
+    if (taming && rows.weights) {
+      const { weights } = rows;
+      for (let row = 0; row < weights.length; row++) weights[row] = taming.apply(weights[row], this.setting);
+      this.tamed = addSums(this.tamed, sumRows(rows));
+    }
+    return this;
+  }
+
+  merge(other: ValueEstimator): this {
+    if (other?.recipe !== this.recipe || other.setting !== this.setting) {
+      throw new InputError({
+        argument: "other",
+        value: "another kind of estimator",
+        expected: "one with the same options",
+      });
+    }
+    this.unsupported += other.unsupported;
+    this.sums = addSums(this.sums, other.sums);
+    this.tamed = addSums(this.tamed, other.tamed);
+    return this;
+  }
+
+  /** The estimate so far. More batches may follow. */
+  finish(): PolicyValue | PolicyRefusal {
+    const { sums, recipe } = this;
+    const refusal = checkOverlap(this.unsupported, sums.units, sums.totals[WEIGHT]);
+    if (refusal) return refusal;
+    const assumptions = recipe.columns.includes("loggingPropensities") ? weightAssumptions(sums) : [];
+    if (recipe === RECIPES.clippedIps) assumptions.push(LOWER_BOUND);
+    if (recipe === RECIPES.directMethod) assumptions.push(MODEL_TRUSTED);
+    return { status: "ok", ...this.estimate(), ...diagnoseWeights(this.used), assumptions };
+  }
+
+  private get used(): Sums {
+    return this.recipe.taming ? this.tamed : this.sums;
+  }
+
+  private estimate(): Estimate {
+    const { sums, tamed, recipe } = this;
+    if (recipe === RECIPES.directMethod) return normalEstimate(sums, ROWS);
+    if (recipe === RECIPES.clippedIps) return clippedEstimate(tamed, sums);
+    const unbiased = robustEstimate(sums, recipe.selfNormalised ? WEIGHT : ROWS);
+    if (!recipe.taming) return unbiased;
+    // The bias of tamed weights is unknown, so only an interval that spans the unbiased one can be trusted.
+    const own = normalEstimate(tamed, ROWS);
+    return { ...own, interval: spanOf(own.interval, unbiased.interval) };
+  }
+
+  private read(batch: ModelledRows): { rows: WeightedRows; unsupported: number } {
+    const { columns } = this.recipe;
+    if (!columns.includes("rewards")) {
+      const rewards = readColumn("targetValues", batch.targetValues, FINITE);
+      return { rows: { rewards, ...readLayout(batch, rewards.length) }, unsupported: 0 };
+    }
+    const rows = readRewards(batch);
+    if (!columns.includes("loggingPropensities")) return { rows, unsupported: 0 };
+    const { weights, unsupported } = readWeights(rows, batch.loggingPropensities, batch.targetPropensities);
+    if (!columns.includes("predictions")) return { rows: { ...rows, weights }, unsupported };
+    const predictions = readColumn("predictions", batch.predictions, FINITE, weights.length);
+    const targetValues = readColumn("targetValues", batch.targetValues, FINITE, weights.length);
+    return { rows: { ...rows, weights, predictions, targetValues }, unsupported };
+  }
+}

@@ -1,0 +1,47 @@
+import type { Assumption } from "../result";
+
+/** What the value of a re-ranking rests on, beyond what its exposure does. */
+export function rerankingAssumptions(facts: {
+  severity: number | undefined;
+  exactCurve: boolean;
+  scrolled: boolean;
+  hasFeeds: boolean;
+  unservedSlots: number;
+  mayHideReplacements: boolean;
+}): Assumption[] {
+  const { severity, exactCurve, scrolled, hasFeeds, unservedSlots, mayHideReplacements } = facts;
+  const candidates: [applies: boolean, code: string, message: string][] = [
+    [true, "rows-independent", "What a row earns once seen does not depend on the rows around it."],
+    [
+      severity !== undefined,
+      "severity-posited",
+      `Exposure is a power law of severity ${severity}, as posited. The log was not asked, and the interval leaves out any error in that figure.`,
+    ],
+    [
+      exactCurve,
+      "exposure-exact",
+      "The given exposure curve is exact. The interval leaves out any error in it.",
+    ],
+    [
+      scrolled,
+      "target-of-whole-feeds",
+      "Target ranks were set on whole feeds, not only on the rows that readers scrolled to.",
+    ],
+    [
+      !hasFeeds,
+      "no-feeds",
+      "Rows are independent, and the target shows only items that were served. Without a feed id neither can be checked.",
+    ],
+    [
+      unservedSlots > 0,
+      "unserved-items",
+      `Some target slots (${unservedSlots.toLocaleString("en")}) hold items that their feed never served. The estimate counts them as earning nothing, and the interval allows each the best reward in the log.`,
+    ],
+    [
+      mayHideReplacements,
+      "nothing-appended",
+      "Where the target drops rows, it adds no new item below the last one it keeps.",
+    ],
+  ];
+  return candidates.flatMap(([applies, code, message]) => (applies ? [{ code, message }] : []));
+}

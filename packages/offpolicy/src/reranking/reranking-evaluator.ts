@@ -1,0 +1,176 @@
+import { InputError } from "../errors";
+import { COUNT, checkNumber, type Domain } from "../input/columns";
+import { checkNames } from "../input/options";
+import { type Assumption, type Estimate, type Refusal, refuse } from "../result";
+import { rerankingAssumptions } from "./assumptions";
+import {
+  curveTable,
+  type ExposureTable,
+  extremeTables,
+  type GivenExposure,
+  powerLawTable,
+  weightOf,
+} from "./exposure-table";
+import type { Move } from "./moves";
+import { RerankedLog } from "./reranked-log";
+import { type SeverityScenario, sweepSeverity, type VerdictFlip } from "./sensitivity";
+import { NOT_SHOWN, type RerankedRows, readRerankedRows } from "./target-ranks";
+import { Valuation, type Verdict, verdictOn } from "./valuation";
+
+/** How ranks are to be valued. Give `exposure` or `severity`. */
+export interface RerankingOptions {
+  /** From `auditPositionBias`, whose refusal passes through, or a curve of your own. */
+  exposure?: GivenExposure | Refusal;
+  /** Posits exposure `rank^−severity`. */
+  severity?: number;
+  /** Target slots whose item is not among the rows. By default, the gaps in the target's ranks. */
+  unservedSlots?: number;
+}
+
+export interface RerankingEvaluation {
+  status: "ok";
+  /** Reward per `unit`, as served and under the target. */
+  logged: Estimate;
+  target: Estimate;
+  /** The share of the logged value that the target loses; negative for a gain. */
+  cost: Estimate;
+  verdict: Verdict;
+  unit: "feed" | "impression";
+  /** How many of that unit the log holds. */
+  feeds: number;
+  exposureSource: NonNullable<GivenExposure["source"]> | "posited";
+  /** Target slots that hold an item their feed never served, and their share of all target slots. */
+  unserved: { slots: number; share: number };
+  bySeverity: SeverityScenario[];
+  verdictFlips: VerdictFlip[];
+  assumptions: Assumption[];
+  forced?: true;
+}
+
+const SEVERITY: Domain = { min: -10, max: 10, whole: false, expected: "a number from -10 to 10" };
+const MIN_REWARDED = 10;
+
+function checkOverlap(moves: Move[], table: ExposureTable): Refusal | undefined {
+  const unvalued = moves.filter((move) => Number.isNaN(weightOf(move, table)));
+  if (unvalued.length === 0) return undefined;
+  const rank = unvalued.reduce(
+    (top, { from, to }) => Math.min(top, Number.isNaN(table[to]) ? to : from),
+    Infinity,
+  );
+  return refuse(
+    "no-overlap",
+    `The target moves rows to or from rank ${rank}, whose exposure the log does not give. Keep the target to the ranks that have one, or posit a curve with --severity.`,
+  );
+}
+
+const SCORES_ON_SCROLLED = refuse(
+  "no-overlap",
+  "The log stops where each reader stopped, so scores cannot rank the rows below that point. Give each row's rank in the whole target feed instead.",
+);
+
+/** What another order of the served feeds would have earned, from one pass in bounded memory. Exposure comes last. */
+export class RerankingEvaluator {
+  private readonly log = new RerankedLog();
+  private hasFeeds: boolean | undefined;
+  private usedScores = false;
+
+  /** Adds whole feeds. A malformed batch changes nothing. */
+  add(batch: RerankedRows): this {
+    checkNames(batch, ["ranks", "rewards", "targetRanks", "targetScores", "feeds", "feedOffsets"]);
+    const rows = readRerankedRows(batch);
+    const hasFeeds = rows.offsets !== undefined;
+    if (hasFeeds !== (this.hasFeeds ?? hasFeeds)) {
+      throw new InputError({
+        argument: "feeds",
+        value: "in some batches only",
+        expected: "feeds in all or in none",
+      });
+    }
+    this.hasFeeds = hasFeeds;
+    this.usedScores ||= batch.targetScores !== undefined;
+    this.log.add(rows);
+    return this;
+  }
+
+  /** The value so far: `Σ reward × e(target rank) / e(served rank)` per feed. It may be asked under several exposures. */
+  finish(options: RerankingOptions): RerankingEvaluation | Refusal {
+    checkNames(options, ["exposure", "severity", "unservedSlots"]);
+    const { exposure, severity } = options;
+    const { log, hasFeeds = false } = this;
+    const slots = checkNumber("unservedSlots", options.unservedSlots ?? log.gaps, COUNT);
+    if ((exposure === undefined) === (severity === undefined)) {
+      throw new InputError({
+        argument: "severity",
+        value: severity,
+        expected: "either a severity or an exposure",
+      });
+    }
+    if (exposure?.status === "refused") return exposure;
+    if (exposure?.rerankingRefusal) return exposure.rerankingRefusal;
+    const inherited = exposure?.assumptions ?? [];
+    const scrolled = inherited.some(({ code }) => code === "length-scrolled");
+    if (scrolled && this.usedScores) return SCORES_ON_SCROLLED;
+
+    const moves = log.moves.all;
+    const lastRank = moves.reduce((last, { from, to }) => Math.max(last, from, to), 0);
+    const table = exposure
+      ? curveTable(exposure, lastRank)
+      : powerLawTable(checkNumber("severity", severity as number, SEVERITY), lastRank);
+    const refusal = checkOverlap(moves, table);
+    if (refusal) return refusal;
+    if (log.rewardedUnits < MIN_REWARDED) {
+      const units = hasFeeds ? "Feeds" : "Rows";
+      return refuse(
+        "too-little-data",
+        `${units} with a reward number ${log.rewardedUnits}, and an interval needs ${MIN_REWARDED}. A longer log would answer.`,
+      );
+    }
+    const valuation = new Valuation(log, slots, table, exposure && extremeTables(moves, table, exposure));
+    const logged = valuation.logged();
+    if (logged.interval.low <= 0 && logged.interval.high >= 0 && log.lowestReward < 0) {
+      return refuse(
+        "too-little-data",
+        "The logged value cannot be told from 0, so a cost as a share of it means nothing. Evaluate gains and losses apart.",
+      );
+    }
+    const cost = valuation.cost();
+    const shown = moves.reduce((sum, { to, rows }) => (to === NOT_SHOWN ? sum : sum + rows), 0);
+    const mayHideReplacements =
+      options.unservedSlots === undefined && moves.some(({ to }) => to === NOT_SHOWN);
+    const exactCurve = exposure !== undefined && !exposure.uncertainty;
+    return {
+      status: "ok",
+      logged,
+      target: valuation.target(),
+      cost,
+      verdict: verdictOn(cost),
+      unit: hasFeeds ? "feed" : "impression",
+      feeds: log.units,
+      exposureSource: exposure?.source ?? "posited",
+      unserved: { slots, share: slots === 0 ? 0 : slots / (slots + shown) },
+      ...sweepSeverity((each) => new Valuation(log, slots, powerLawTable(each, lastRank)).cost()),
+      assumptions: [
+        ...inherited,
+        ...rerankingAssumptions({
+          severity,
+          exactCurve,
+          scrolled,
+          hasFeeds,
+          unservedSlots: slots,
+          mayHideReplacements,
+        }),
+      ],
+      ...(exposure?.forced && { forced: true }),
+    };
+  }
+}
+
+/** `RerankingEvaluator` in one call. Moving the only rewarded row of each feed from rank 1 to 2 at severity 1 costs 0.5. */
+export function evaluateReranking({
+  exposure,
+  severity,
+  unservedSlots,
+  ...rows
+}: RerankedRows & RerankingOptions): RerankingEvaluation | Refusal {
+  return new RerankingEvaluator().add(rows).finish({ exposure, severity, unservedSlots });
+}

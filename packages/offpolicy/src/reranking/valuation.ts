@@ -1,0 +1,127 @@
+import { type Estimate, LEVEL } from "../result";
+import { NORMAL_CRITICAL, studentCritical } from "../statistics/distributions";
+import { type ExposureTable, weightOf } from "./exposure-table";
+import type { RerankedLog } from "./reranked-log";
+
+/** Whether the interval of the cost lies wholly below 0, wholly above it, or neither. */
+export type Verdict = "better" | "worse" | "inconclusive";
+
+/** A total over the log, and how far below and above it its interval reaches. */
+interface Total {
+  value: number;
+  variance: number;
+  below: number;
+  above: number;
+}
+
+/** The log valued under one exposure. */
+export class Valuation {
+  private readonly weights: Float64Array;
+  private readonly loggedTotal: number;
+  private readonly targetTotal: number;
+  /** How the target's total changes at each end of the exposure's own interval. */
+  private readonly swings: number[];
+
+  constructor(
+    private readonly log: RerankedLog,
+    private readonly unservedSlots: number,
+    private readonly table: ExposureTable,
+    extremes: ExposureTable[] = [],
+  ) {
+    const moves = log.moves.all;
+    const totalUnder = (exposure: ExposureTable): number =>
+      moves.reduce((sum, move) => sum + move.rewards * weightOf(move, exposure), 0);
+    this.weights = new Float64Array(moves.map((move) => weightOf(move, table)));
+    this.loggedTotal = moves.reduce((sum, move) => sum + move.rewards, 0);
+    this.targetTotal = totalUnder(table);
+    this.swings = extremes.map((extreme) => totalUnder(extreme) - this.targetTotal);
+  }
+
+  logged(): Estimate {
+    return this.perUnit(this.sample(this.weights.map(() => 1)));
+  }
+
+  target(): Estimate {
+    return this.perUnit(this.widen(this.sample(this.weights)));
+  }
+
+  /** `1 − target / logged`. The two share their clicks, so the error is that of `target − ratio × logged`. */
+  cost(): Estimate {
+    const ratio = this.targetTotal / this.loggedTotal;
+    const { variance, below, above } = this.widen(this.sample(this.weights.map((weight) => weight - ratio)));
+    const scale = Math.abs(this.loggedTotal);
+    const estimate = (this.loggedTotal - this.targetTotal) / scale;
+    const high = Math.min(estimate + below / scale, this.log.lowestReward < 0 ? Infinity : 1);
+    const interval = { low: estimate - above / scale, high, level: LEVEL };
+    return { estimate, standardError: Math.sqrt(variance) / scale, interval };
+  }
+
+  private perUnit({ value, variance, below, above }: Total): Estimate {
+    const { units, lowestReward } = this.log;
+    const low = Math.max((value - below) / units, lowestReward < 0 ? -Infinity : 0);
+    const interval = { low, high: (value + above) / units, level: LEVEL };
+    return { estimate: value / units, standardError: Math.sqrt(variance) / units, interval };
+  }
+
+  /** The sum of each reward times its move's factor, with sampling error clustered by feed. */
+  private sample(factors: Float64Array): Total {
+    const { moves, shared, units, rewardedUnits } = this.log;
+    let value = 0;
+    let lone = 0;
+    let together = 0;
+    for (const move of moves.all) {
+      const factor = factors[move.index];
+      value += move.rewards * factor;
+      lone += move.loneSquares * factor * factor;
+      together += move.sharedSquares * factor * factor;
+    }
+    const squares = lone + together * shared.designEffect(factors);
+    const variance = (Math.max(0, squares - value ** 2 / units) * units) / (units - 1);
+    const margin = studentCritical(rewardedUnits - 1) * Math.sqrt(variance);
+    // A score interval on the side of the skew, and the plain one on the other.
+    const lean = (NORMAL_CRITICAL ** 2 * this.skewOf(factors)) / 2;
+    const leaning = Math.abs(lean) + Math.hypot(margin, lean);
+    const bothWays = this.log.lowestReward < 0;
+    return {
+      value,
+      variance,
+      below: lean < 0 || bothWays ? leaning : margin,
+      above: lean > 0 || bothWays ? leaning : margin,
+    };
+  }
+
+  /**
+   * How fast the variance grows with the mean. It comes from every served row, rewarded or not, so it
+   * allows for heavy moves that happened to earn nothing.
+   */
+  private skewOf(factors: Float64Array): number {
+    let squares = 0;
+    let cubes = 0;
+    let rewardSquares = 0;
+    for (const move of this.log.moves.all) {
+      const factor = factors[move.index];
+      const seen = move.rows * (this.table[move.from] || 0);
+      squares += seen * factor * factor;
+      cubes += seen * factor * factor * factor;
+      rewardSquares += move.loneSquares + move.sharedSquares;
+    }
+    return squares > 0 ? (cubes / squares) * (rewardSquares / this.log.absoluteRewards) : 0;
+  }
+
+  /** Adds the error of the exposure, then the least and the most that unserved items could earn. */
+  private widen({ value, variance, below, above }: Total): Total {
+    const { swings, unservedSlots, log } = this;
+    const [down, up] = [Math.min(0, ...swings), Math.max(0, ...swings)];
+    return {
+      value,
+      variance: variance + ((up - down) / (2 * NORMAL_CRITICAL)) ** 2,
+      below: Math.hypot(below, down) - unservedSlots * log.lowestReward,
+      above: Math.hypot(above, up) + unservedSlots * log.highestReward,
+    };
+  }
+}
+
+export function verdictOn({ interval }: Estimate): Verdict {
+  if (interval.low > 0) return "worse";
+  return interval.high < 0 ? "better" : "inconclusive";
+}
