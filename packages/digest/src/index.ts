@@ -6,3 +6,6 @@ export type { CountGroup, PropensityCells } from "./counts/group";
 export type { ViewpointCounts } from "./counts/viewpoints";
 export { DigestError, FileError } from "./errors";
 export { decodeNpz } from "./npz/decode-npz";
+export { DIALECTS, type Dialect } from "./warehouse/dialects";
+export type { QueryOptions } from "./warehouse/query-options";
+export { tallyQuery } from "./warehouse/tally-query";

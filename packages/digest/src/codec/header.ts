@@ -37,7 +37,7 @@ const headerSchema = v.object({
     v.array(groupSchema),
     v.minLength(1),
     v.check(
-      (groups) => hasSortedKeys(groups.map(({ key }) => key)),
+      (groups) => areGroupKeys(groups.map(({ key }) => key)),
       "Expected one null key, or distinct texts",
     ),
   ),
@@ -47,11 +47,8 @@ const headerSchema = v.object({
 export type Header = v.InferOutput<typeof headerSchema>;
 export type GroupHeader = Header["groups"][number];
 
-function hasSortedKeys(keys: (string | null)[]): boolean {
-  return (
-    keys.length === 1 ||
-    keys.every((key, index) => key !== null && (index === 0 || key > (keys[index - 1] ?? key)))
-  );
+function areGroupKeys(keys: (string | null)[]): boolean {
+  return keys.length === 1 || (!keys.includes(null) && new Set(keys).size === keys.length);
 }
 
 /** Keeps only the members that the format defines, so a stray path or message cannot reach a file. */

@@ -1,5 +1,5 @@
 import { InputError, mergeTallies } from "@feedaudit/logs";
-import { type CountGroup, compareText, sortGroups } from "../counts/group";
+import { type CountGroup, compareText, groupBy, sortGroups } from "../counts/group";
 import { poolViewpoints, viewpointEntries } from "../counts/viewpoints";
 import { DigestError } from "../errors";
 import type { Digest, DigestNote, DigestSource } from "./digest";
@@ -131,14 +131,4 @@ function mergeNotes(notes: DigestNote[]): DigestNote[] {
       })),
     )
     .sort((left, right) => compareText(left.code, right.code));
-}
-
-function groupBy<Value>(values: readonly Value[], keyOf: (value: Value) => string | null): Value[][] {
-  const groups = new Map<string | null, Value[]>();
-  for (const value of values) {
-    const group = groups.get(keyOf(value));
-    if (group) group.push(value);
-    else groups.set(keyOf(value), [value]);
-  }
-  return [...groups.values()];
 }

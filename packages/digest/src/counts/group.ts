@@ -22,7 +22,22 @@ export function compareText(left: string, right: string): number {
   return Number(left > right) - Number(left < right);
 }
 
-/** The groups, sorted by key. */
-export function sortGroups(groups: readonly CountGroup[]): CountGroup[] {
-  return groups.toSorted((left, right) => compareText(left.key ?? "", right.key ?? ""));
+/** The groups by key: numbers first and by their value, then text. */
+export function sortGroups<Group extends { key: string | null }>(groups: readonly Group[]): Group[] {
+  const numberIn = (key: string | null): number =>
+    /^-?\d+(\.\d+)?$/.test(key ?? "") ? Number(key) : Infinity;
+  return groups.toSorted(
+    (left, right) => numberIn(left.key) - numberIn(right.key) || compareText(left.key ?? "", right.key ?? ""),
+  );
+}
+
+/** The values that share a key, in order of first sight. Node 20 has no `Map.groupBy`. */
+export function groupBy<Value>(values: readonly Value[], keyOf: (value: Value) => string | null): Value[][] {
+  const groups = new Map<string | null, Value[]>();
+  for (const value of values) {
+    const group = groups.get(keyOf(value));
+    if (group) group.push(value);
+    else groups.set(keyOf(value), [value]);
+  }
+  return [...groups.values()];
 }

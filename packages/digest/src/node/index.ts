@@ -1,3 +1,6 @@
+export type { CountOptions } from "./counts/load-stored";
+export { type Counts, readCounts, readStoredCounts } from "./counts/read-counts";
+export { type DigestOptions, type WrittenDigest, writeDigest } from "./counts/write-digest";
 export { type Fold, type Folded, foldFiles } from "./fold-files";
 export { hashFiles } from "./hash-files";
 export type { Progress, ReadOptions } from "./read-options";

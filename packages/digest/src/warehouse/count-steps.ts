@@ -1,0 +1,122 @@
+import { SYNTAX } from "./dialects";
+import type { QueryPlan } from "./query-options";
+import { caseOf, keyParts, type Step } from "./step";
+import {
+  CHECKSUM_MODULUS,
+  COUNT_COLUMNS,
+  COUNT_NAMES,
+  countsOf,
+  formatSettings,
+  rowHash,
+  type Section,
+  TABLE_VERSION,
+} from "./tally-table";
+
+/** From checked rows to the tally table. One aggregation gives every section, so the log is read once. */
+export function countSteps(plan: QueryPlan): Step[] {
+  return [counted(plan), ...numbered(plan), tallied(plan), sealed(plan)];
+}
+
+function counted({ feed, item, viewpoint }: QueryPlan): Step {
+  const items = keyParts("item", item);
+  const sets = new Map<Section, string[]>([["cell", [...items, "served_rank", "feed_length"]]]);
+  if (feed.length > 0) sets.set("profile", ["feed_clicks", "feed_length", "rank_sum", "rank_square_sum"]);
+  if (viewpoint !== undefined) sets.set("viewpoint", ["viewpoint", "served_rank"]);
+  const section = caseOf(
+    [
+      ...[...sets].map(([name, [first]]): [string, string] => [`GROUPING(${first}) = 0`, `'${name}'`]),
+      ["fault IS NULL", "'total'"],
+    ],
+    "'fault'",
+  );
+  const groupings = [...sets.values(), ["fault"]].map((columns) => `  (group_key, ${columns.join(", ")})`);
+  return {
+    name: "counted",
+    comment: "Every section of the result, in one pass.",
+    select: [
+      `${section} AS feedaudit_section`,
+      ["group_key", ...items, "feed_length"].join(", "),
+      `${viewpoint === undefined ? "fault" : "COALESCE(fault, viewpoint)"} AS label`,
+      "MIN(served_rank) AS rank",
+      "COUNT(*) AS impressions",
+      "SUM(clicked) AS clicks",
+      "SUM(is_preceded) AS preceded",
+      "SUM(clicked * is_preceded) AS clicks_preceded",
+      "SUM(shown) AS displayed",
+      "SUM(shown * is_preceded) AS displayed_preceded",
+      ...(feed.length > 0
+        ? ["feed_clicks, rank_sum, rank_square_sum", "SUM(starts_feed) AS feeds"]
+        : ["0 AS feed_clicks, 0 AS rank_sum, 0 AS rank_square_sum, 0 AS feeds"]),
+      "SUM(clicked * served_rank) AS clicked_rank_sum",
+      "SUM(clicked_again) AS several_clicks",
+      "SUM(click_blank) AS blank_clicks",
+      "SUM(displayed_blank) AS blank_displays",
+    ],
+    clauses: ["GROUP BY GROUPING SETS (", groupings.join(",\n  "), ")"],
+  };
+}
+
+function numbered({ dialect, item, suppress }: QueryPlan): Step[] {
+  const items = keyParts("item", item).join(", ");
+  const cell = countsOf("cell")
+    .filter((name) => name !== "item_number")
+    .join(", ");
+  const share = caseOf(
+    [
+      ["feedaudit_section <> 'cell'", "-1"],
+      [`impressions < ${suppress}`, "0"],
+    ],
+    `1 + ${SYNTAX[dialect].hash(`CONCAT_WS('|', ${cell})`)}`,
+  );
+  return [
+    {
+      name: "hashed",
+      comment: "A hash of each item's own counts. Ordering by it keeps nothing of the items' ids.",
+      select: ["*", `SUM(${share}) OVER (PARTITION BY group_key, ${items}) AS counts_hash`],
+    },
+    {
+      name: "numbered",
+      comment: "Items are numbered from 0. The other rows come last, so their number is the count of items.",
+      select: [
+        "*",
+        `DENSE_RANK() OVER (PARTITION BY group_key ORDER BY counts_hash DESC, ${items}) - 1 AS item_number`,
+      ],
+    },
+  ];
+}
+
+function tallied({ by, feed, displayed, where, suppress, minDisplayed }: QueryPlan): Step {
+  const settings = formatSettings({
+    version: TABLE_VERSION,
+    hasGroups: by !== undefined,
+    hasFeeds: feed.length > 0,
+    hasDisplayed: displayed !== undefined,
+    isFiltered: where !== undefined,
+    suppress,
+    minDisplayed,
+  });
+  const counts = COUNT_NAMES.map((name) => {
+    const sections = COUNT_COLUMNS[name].map((section) => `'${section}'`).join(", ");
+    return `CAST(CASE WHEN feedaudit_section IN (${sections}) THEN ${name} ELSE 0 END AS BIGINT) AS ${name}`;
+  });
+  return {
+    name: "tallied",
+    comment: "What leaves the warehouse: counts, and no id.",
+    select: [
+      "feedaudit_section, group_key",
+      `CASE WHEN feedaudit_section = 'total' THEN '${settings}' ELSE COALESCE(label, '') END AS label`,
+      ...counts,
+    ],
+    clauses: suppress > 1 ? [`WHERE feedaudit_section <> 'cell' OR impressions >= ${suppress}`] : [],
+  };
+}
+
+function sealed({ dialect }: QueryPlan): Step {
+  const checksum = `MOD(SUM(${rowHash(SYNTAX[dialect])}) OVER (), ${CHECKSUM_MODULUS})`;
+  return {
+    name: "sealed",
+    comment: "A checksum over all rows shows an export that was cut or edited.",
+    select: ["*", `CAST(${caseOf([["feedaudit_section = 'total'", checksum]], "0")} AS BIGINT) AS checksum`],
+    clauses: ["ORDER BY feedaudit_section DESC, group_key, label, item_number, rank, feed_length"],
+  };
+}

@@ -1,0 +1,67 @@
+import { InputError } from "@feedaudit/logs";
+
+/** The engines that the query is tested on. */
+export const DIALECTS = ["spark", "postgres", "duckdb"] as const;
+export type Dialect = (typeof DIALECTS)[number];
+
+/** All that differs between engines. Arguments and results are SQL. */
+export interface Syntax {
+  quote: string;
+  textType: string;
+  /** The number that a text spells, or null. It must not fail on other text. */
+  number(text: string): string;
+  /** The first 32 bits of the SHA-256 of a text, as a number. */
+  hash(text: string): string;
+}
+
+export const SYNTAX: Record<Dialect, Syntax> = {
+  spark: {
+    quote: "`",
+    textType: "STRING",
+    number: (text) => `TRY_CAST(${text} AS DOUBLE)`,
+    hash: (text) => `CAST(CONV(SUBSTR(SHA2(${text}, 256), 1, 8), 16, 10) AS BIGINT)`,
+  },
+  postgres: {
+    quote: '"',
+    textType: "TEXT",
+    // PostgreSQL has no TRY_CAST. The bounds on digits keep the cast from overflowing.
+    number: (text) =>
+      `CASE WHEN ${text} ~* '^[+-]?([0-9]{1,40}[.]?[0-9]{0,40}|[.][0-9]{1,40})(e[+-]?[0-9]{1,2})?$' THEN CAST(${text} AS DOUBLE PRECISION) END`,
+    hash: (text) =>
+      `CAST(CAST('x' || SUBSTR(ENCODE(SHA256(CONVERT_TO(${text}, 'UTF8')), 'hex'), 1, 8) AS BIT(32)) AS BIGINT)`,
+  },
+  duckdb: {
+    quote: '"',
+    textType: "VARCHAR",
+    number: (text) => `TRY_CAST(${text} AS DOUBLE)`,
+    hash: (text) => `CAST('0x' || SUBSTR(SHA256(${text}), 1, 8) AS BIGINT)`,
+  },
+};
+
+/** A name as an identifier, whatever it holds. `argument` names the option in an error. */
+export function quoteName(dialect: Dialect, argument: string, name: string): string {
+  if (typeof name !== "string" || name === "" || name.includes("\0")) {
+    throw new InputError({ argument, value: name, expected: "a name" });
+  }
+  if (dialect === "spark" && name.includes("${")) {
+    const expected = "a name without ${, which Spark expands even inside quotes. Rename it in a view";
+    throw new InputError({ argument, value: name, expected });
+  }
+  const { quote } = SYNTAX[dialect];
+  return quote + name.replaceAll(quote, quote + quote) + quote;
+}
+
+/** One part of a table's name: in double quotes, in backticks, or bare up to the next dot. */
+const TABLE_PART = /(?:"((?:[^"]|"")+)"|`((?:[^`]|``)+)`|([^."`][^.]*))(?:\.(?!$)|$)/gy;
+
+/** `schema.table`, with each part quoted. A part that holds a dot is given in quotes. */
+export function quoteTable(dialect: Dialect, table: string): string {
+  const parts = typeof table === "string" ? [...table.matchAll(TABLE_PART)] : [];
+  if (parts.length === 0 || parts.map(([whole]) => whole).join("") !== table) {
+    throw new InputError({ argument: "table", value: table, expected: "a name such as logs or schema.logs" });
+  }
+  return parts
+    .map(([, quoted, ticked, bare]) => bare ?? quoted?.replaceAll('""', '"') ?? ticked.replaceAll("``", "`"))
+    .map((name) => quoteName(dialect, "table", name))
+    .join(".");
+}

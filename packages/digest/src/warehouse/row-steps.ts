@@ -1,0 +1,137 @@
+import { MAX_RANK } from "@feedaudit/logs";
+import { quoteName, quoteTable, SYNTAX } from "./dialects";
+import type { Fault } from "./faults";
+import type { QueryPlan } from "./query-options";
+import { caseOf, keyParts, type Step } from "./step";
+
+// The words and bounds below are those of the file reader, so that a table and its file give the same counts.
+const TRUE_WORDS = "('true', 't', 'yes', 'y')";
+const FALSE_WORDS = "('false', 'f', 'no', 'n')";
+const BLANK_WORDS = "('', 'na', 'n/a', 'nan', 'null', 'none', '<na>')";
+const MAX_CLICKS = 1_000_000;
+
+/** From the user's table to one checked row per impression, which knows its feed. */
+export function rowSteps(plan: QueryPlan): Step[] {
+  return [asText(plan), asNumbers(plan), checked(plan), inFeeds(plan)];
+}
+
+function asText({
+  dialect,
+  table,
+  feed,
+  item,
+  rank,
+  click,
+  displayed,
+  viewpoint,
+  by,
+  where,
+}: QueryPlan): Step {
+  const { textType } = SYNTAX[dialect];
+  const text = (argument: string, name: string): string =>
+    `COALESCE(CAST(${quoteName(dialect, argument, name)} AS ${textType}), '')`;
+  const key = (role: "feed" | "item", names: readonly string[]): string[] =>
+    keyParts(role, names).map((part, index) => `${text(role, names[index])} AS ${part}`);
+  const word = (role: string, name: string): string => `LOWER(TRIM(${text(role, name)})) AS ${role}_text`;
+  return {
+    name: "feedaudit_text",
+    comment: "The only step that names the log. Columns are read as text, so that any type will do.",
+    select: [
+      `${by === undefined ? `CAST('' AS ${textType})` : text("by", by)} AS group_key`,
+      ...key("feed", feed),
+      ...key("item", item),
+      word("rank", rank),
+      word("click", click),
+      ...(displayed === undefined ? [] : [word("displayed", displayed)]),
+      ...(viewpoint === undefined ? [] : [`${text("viewpoint", viewpoint)} AS viewpoint`]),
+    ],
+    // Without an alias, a missing column named like the table would be read as the whole row.
+    from: `${quoteTable(dialect, table)} AS feedaudit_log`,
+    clauses: where === undefined ? [] : ["WHERE (", `  ${where}`, ")"],
+  };
+}
+
+function asNumbers({ dialect, displayed }: QueryPlan): Step {
+  const { number } = SYNTAX[dialect];
+  const flag = (role: string): string[] => {
+    const text = `${role}_text`;
+    const words: [string, string][] = [
+      [`${text} IN ${TRUE_WORDS}`, "1"],
+      [`${text} IN ${FALSE_WORDS}`, "0"],
+    ];
+    return [
+      `${caseOf(words, number(text))} AS ${role}_value`,
+      `${indicator(`${text} IN ${BLANK_WORDS}`)} AS ${role}_blank`,
+    ];
+  };
+  return {
+    name: "parsed",
+    comment: "A value that is not a number becomes null.",
+    select: [
+      "*",
+      `${number("rank_text")} AS rank_value`,
+      ...flag("click"),
+      ...(displayed === undefined ? ["0 AS displayed_blank"] : flag("displayed")),
+    ],
+  };
+}
+
+function checked({ feed, item, displayed, minDisplayed, viewpoint }: QueryPlan): Step {
+  const isWhole = (value: string, most: number): string =>
+    `${value} BETWEEN 0 AND ${most} AND ${value} = FLOOR(${value})`;
+  const isEmpty = (parts: string[]): string => parts.map((part) => `${part} = ''`).join(" OR ");
+  const isNot = (role: string, valid: string): string =>
+    `${role}_blank = 0 AND NOT COALESCE(${valid}, FALSE)`;
+  const faults: [Fault, string | false][] = [
+    ["no_feed", feed.length > 0 && isEmpty(keyParts("feed", feed))],
+    ["no_item", isEmpty(keyParts("item", item))],
+    ["bad_rank", `NOT COALESCE(${isWhole("rank_value", MAX_RANK)}, FALSE)`],
+    ["bad_click", isNot("click", isWhole("click_value", MAX_CLICKS))],
+    ["bad_displayed", displayed !== undefined && isNot("displayed", "displayed_value BETWEEN 0 AND 1e308")],
+    ["no_viewpoint", viewpoint !== undefined && isEmpty(["viewpoint"])],
+  ];
+  const isShown = `displayed_blank = 0 AND displayed_value ${minDisplayed === undefined ? "> 0" : `>= ${minDisplayed}`}`;
+  return {
+    name: "checked",
+    comment: "A faulty row is counted as one, so that the reader can refuse the log.",
+    select: [
+      "*",
+      `${caseOf(faults.flatMap(([fault, condition]) => (condition ? [[condition, `'${fault}'`]] : [])))} AS value_fault`,
+      `CASE WHEN ${isWhole("rank_value", MAX_RANK)} THEN CAST(rank_value AS BIGINT) END AS served_rank`,
+      `${indicator("click_blank = 0 AND click_value > 0")} AS clicked`,
+      `${indicator("click_blank = 0 AND click_value > 1")} AS clicked_again`,
+      `${displayed === undefined ? "0" : indicator(isShown)} AS shown`,
+    ],
+  };
+}
+
+function inFeeds({ feed }: QueryPlan): Step {
+  if (feed.length === 0) {
+    const select = ["*", "value_fault AS fault", "0 AS feed_length", "0 AS is_preceded"];
+    return { name: "served", comment: "Without a feed id, a row knows nothing of its feed.", select };
+  }
+  const partition = `PARTITION BY ${["group_key", ...keyParts("feed", feed)].join(", ")} ORDER BY served_rank`;
+  const rankTwice: Fault = "rank_twice";
+  return {
+    name: "served",
+    comment: "What each row needs to know of its feed.",
+    select: [
+      "*",
+      `COALESCE(value_fault, CASE WHEN LAG(served_rank) OVER by_rank = served_rank THEN '${rankTwice}' END) AS fault`,
+      `${indicator("ROW_NUMBER() OVER by_rank = 1")} AS starts_feed`,
+      `${indicator("MIN(CASE WHEN clicked = 1 THEN served_rank END) OVER whole_feed < served_rank")} AS is_preceded`,
+      "COUNT(*) OVER whole_feed AS feed_length",
+      "SUM(clicked) OVER whole_feed AS feed_clicks",
+      "SUM(served_rank) OVER whole_feed AS rank_sum",
+      "SUM(served_rank * served_rank) OVER whole_feed AS rank_square_sum",
+    ],
+    clauses: [
+      `WINDOW by_rank AS (${partition}),`,
+      `  whole_feed AS (${partition} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)`,
+    ],
+  };
+}
+
+function indicator(condition: string): string {
+  return `CASE WHEN ${condition} THEN 1 ELSE 0 END`;
+}
