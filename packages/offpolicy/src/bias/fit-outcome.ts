@@ -1,4 +1,4 @@
-import { type Counts, groupByItem } from "../fit/item-cells";
+import { type Counts, groupByItem, type ItemCells } from "../fit/item-cells";
 import { type FeedLengths, feedsReaching } from "../fit/reach";
 import { type Assumption, type Refusal, refuse } from "../result";
 import { assume } from "./assumptions";
@@ -17,13 +17,6 @@ export interface OutcomeFit {
 const MAX_DISAGREEMENT = 0.1;
 const LOG_OLS_MIN_IMPRESSIONS = 5;
 
-function varies(values: Uint16Array | undefined): boolean {
-  for (let index = 1; values && index < values.length; index++) {
-    if (values[index] !== values[0]) return true;
-  }
-  return false;
-}
-
 function lengthAmbiguous(served: Severity, scrolled: Severity): Refusal<"length-ambiguous"> {
   return refuse(
     "length-ambiguous",
@@ -31,9 +24,9 @@ function lengthAmbiguous(served: Severity, scrolled: Severity): Refusal<"length-
   );
 }
 
-function lengthAssumptions({ feedLengths }: Counts, { length }: FitOptions): Assumption[] {
+function lengthAssumptions({ feedLengths }: Counts, cells: ItemCells, { length }: FitOptions): Assumption[] {
   if (length === "scrolled") return assume("length-scrolled");
-  return assume(!feedLengths && "lengths-unknown", varies(feedLengths) && "length-served");
+  return assume(!feedLengths && "lengths-unknown", cells.feedLengths && "length-served");
 }
 
 /** Puts assumptions before a severity's own, and marks it if a gate was forced. */
@@ -50,7 +43,7 @@ export function fitOutcome(counts: Counts, options: FitOptions, reach: () => Flo
   const powerLaw = fitPowerLaw(cells, declaredReach, force);
 
   let rivals: OutcomeFit["rivals"];
-  if (powerLaw.status === "ok" && length === undefined && varies(counts.feedLengths)) {
+  if (powerLaw.status === "ok" && length === undefined && cells.feedLengths) {
     const scrolled = fitPowerLaw(cells, reach(), force);
     if (
       scrolled.status === "ok" &&
@@ -71,7 +64,7 @@ export function fitOutcome(counts: Counts, options: FitOptions, reach: () => Flo
     severity = fitLogOls(dense, declaredReach, force);
   }
   if (severity.status === "ok")
-    severity = qualify(severity, lengthAssumptions(counts, options), rivals !== undefined);
+    severity = qualify(severity, lengthAssumptions(counts, cells, options), rivals !== undefined);
   return { severity, powerLaw, rivals };
 }
 

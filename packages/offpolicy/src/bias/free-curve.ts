@@ -1,8 +1,8 @@
 import { crossProducts } from "../fit/cross-products";
-import { freeModel } from "../fit/design";
+import { freeModel, sumByParameter } from "../fit/design";
 import { MAX_CURVE_RANK } from "../fit/levels";
 import { marginFrom } from "../fit/margin";
-import { type Fit, maximise } from "../fit/newton";
+import { type Fit, matchClicks, maximise } from "../fit/newton";
 import { logReachVariance } from "../fit/reach";
 import { type SlopeVariance, slopeOf } from "../fit/slope";
 import { type Interval, LEVEL } from "../result";
@@ -41,17 +41,22 @@ export function curvePoint(rank: number, logExposure: number, margin: number): C
   return { rank, exposure: Math.exp(logExposure), interval };
 }
 
+const TOLERANCE = 1e-4;
+
 function fitFreeModel(powerLaw: Fit): Fit {
   const { design, point } = powerLaw;
+  const { lengthClicks, rankClicks, rankImpressions } = design;
   const model = freeModel(design);
   const initial = new Float64Array(model.size);
-  initial.set(point.parameters.subarray(0, design.lengthClicks.length));
+  initial.set(point.parameters.subarray(0, lengthClicks.length));
   model.slots.forEach((slot, rank) => {
-    if (design.rankImpressions[rank] > 0) initial[slot] = -slopeOf(powerLaw) * Math.log(rank);
+    if (rankImpressions[rank] > 0) initial[slot] = -slopeOf(powerLaw) * Math.log(rank);
   });
   // The top rank cannot set the scale without a click. The fit still serves the test of shapes.
-  model.reference = model.slots[design.rankClicks.findIndex((clicks) => clicks > 0)];
-  return maximise(design, model, initial);
+  model.reference = model.slots[rankClicks.findIndex((clicks) => clicks > 0)];
+  const observed = sumByParameter(model, lengthClicks, rankClicks);
+  const expected = sumByParameter(model, point.lengthExpected, point.rankExpected);
+  return maximise(design, model, matchClicks(initial, observed, expected), TOLERANCE);
 }
 
 function multiply(matrix: Matrix, vector: Float64Array): Float64Array {
@@ -60,7 +65,7 @@ function multiply(matrix: Matrix, vector: Float64Array): Float64Array {
 
 /** The fit with one free value per rank. `topRank` is the highest rank in the log, where exposure is 1. */
 export function fitFreeCurve(powerLaw: Fit, variance: SlopeVariance, topRank: number): FreeCurve {
-  const { design, model, point, ridge, converged } = fitFreeModel(powerLaw);
+  const { design, model, parameters, logLikelihood, point, ridge, converged } = fitFreeModel(powerLaw);
   const { reach, rankClicks, lengthClicks } = design;
   const products = crossProducts(design, model, point, variance.inflations);
   const factor = factorise(products.information, ridge);
@@ -80,7 +85,7 @@ export function fitFreeCurve(powerLaw: Fit, variance: SlopeVariance, topRank: nu
     if (!anchored || clicks === 0) return [];
     const slot = model.slots[rank];
     const direction = directions[slot - lengthClicks.length];
-    const logExposure = point.parameters[slot] - point.parameters[model.slots[topRank]];
+    const logExposure = parameters[slot] - parameters[model.slots[topRank]];
     if (!(direction[slot] < MAX_MODEL_VARIANCE && Math.abs(logExposure) < MAX_LOG_EXPOSURE)) return [];
     const binomial = multiply(products.binomial, direction);
     const clustered = multiply(products.clustered, direction);
@@ -97,10 +102,10 @@ export function fitFreeCurve(powerLaw: Fit, variance: SlopeVariance, topRank: nu
       linked.map((row) =>
         linked.map((column) => {
           const covariance = dot(row.direction, column.blend) + fromReach(Math.min(row.rank, column.rank));
-          return row.scale * column.scale * covariance + 0;
+          return row.scale * column.scale * covariance;
         }),
       ),
-    logLikelihood: point.logLikelihood,
+    logLikelihood,
     freeValues: directions.length - 1 - Math.round(undetermined),
   };
 }

@@ -37,6 +37,8 @@ const MAX_STANDARD_ERROR = 1;
 /** Beyond this the slope is infinite or undetermined, and not even `force` gives a number. */
 const INFINITE_STANDARD_ERROR = 30;
 
+const TOLERANCE = 1e-7;
+
 export const NO_RANK_VARIATION = refuse(
   "no-rank-variation",
   "No clicked item was served at two different ranks, so position cannot be told from appeal. Serve some items at several ranks, for instance by swapping neighbours in a share of feeds.",
@@ -82,7 +84,7 @@ export function fitPowerLaw(
   if (lacking) return lacking;
   const design = createDesign(cells, reach);
   const guess = pooledSlope(design.rankClicks, design.rankImpressions, reach);
-  const fit = fitSlope(design, powerLawModel(design), guess);
+  const fit = fitSlope(design, powerLawModel(design), guess, TOLERANCE);
   const variance = slopeVariance(fit);
   const modelError = Math.sqrt(variance.model);
   if (!fit.converged || !(modelError < INFINITE_STANDARD_ERROR)) {

@@ -35,8 +35,8 @@ function devianceMoments(expected: number): { mean: number; variance: number } {
   return { mean, variance: meanSquare - mean ** 2 };
 }
 
-function testAgainst(free: FreeCurve, { point }: Fit): ShapeTest {
-  const statistic = Math.max(0, 2 * (free.logLikelihood - point.logLikelihood));
+function testAgainst(free: FreeCurve, { point, logLikelihood }: Fit): ShapeTest {
+  const statistic = Math.max(0, 2 * (free.logLikelihood - logLikelihood));
   const degreesOfFreedom = Math.max(0, free.freeValues - 1);
   if (degreesOfFreedom === 0) return { p: null, statistic, degreesOfFreedom };
   // Over many ranks with a few clicks each, plain chi-squared rejects a true shape far too often.
@@ -60,8 +60,15 @@ function matchingDecay(powerLaw: Fit): number {
   return (slopeOf(powerLaw) * covariance) / (total((rank) => (rank - meanRank) ** 2) || 1);
 }
 
+const TOLERANCE = 1e-3;
+
 export function testShapes(powerLaw: Fit, free: FreeCurve): Shape {
-  const geometric = fitSlope(powerLaw.design, geometricModel(powerLaw.design), matchingDecay(powerLaw));
+  const geometric = fitSlope(
+    powerLaw.design,
+    geometricModel(powerLaw.design),
+    matchingDecay(powerLaw),
+    TOLERANCE,
+  );
   return {
     powerLaw: { ...testAgainst(free, powerLaw), severity: slopeOf(powerLaw) },
     geometric: { ...testAgainst(free, geometric), ratio: Math.exp(-slopeOf(geometric)) },

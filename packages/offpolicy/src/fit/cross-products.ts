@@ -1,3 +1,4 @@
+import { inBlocks } from "../statistics/blocks";
 import { type Matrix, zeroMatrix } from "../statistics/cholesky";
 import type { Design, RankModel } from "./design";
 import type { Point } from "./likelihood";
@@ -5,40 +6,6 @@ import type { Point } from "./likelihood";
 /** The variance of the observed clicks about `expected`, summed over a cell's impressions. */
 export function squaredResiduals(clicks: number, impressions: number, expected: number): number {
   return impressions > 0 ? clicks + expected * ((expected - 2 * clicks) / impressions) : 0;
-}
-
-/** Sums over one item's cells, held only for the parameters that the item touches. */
-class ItemSums {
-  size = 0;
-  readonly slots: Int32Array;
-  readonly expected: Float64Array;
-  readonly residuals: Float64Array;
-  readonly noise: Float64Array;
-  private readonly places: Int32Array;
-
-  constructor(parameters: number) {
-    this.slots = new Int32Array(parameters);
-    this.places = new Int32Array(parameters);
-    this.expected = new Float64Array(parameters);
-    this.residuals = new Float64Array(parameters);
-    this.noise = new Float64Array(parameters);
-  }
-
-  add(slot: number, expected: number, residual: number, noise: number): void {
-    const place = this.places[slot];
-    if (place < this.size && this.slots[place] === slot) {
-      this.expected[place] += expected;
-      this.residuals[place] += residual;
-      this.noise[place] += noise;
-      return;
-    }
-    const next = this.size++;
-    this.places[slot] = next;
-    this.slots[next] = slot;
-    this.expected[next] = expected;
-    this.residuals[next] = residual;
-    this.noise[next] = noise;
-  }
 }
 
 /** The information matrix, and two estimates of the covariance of the score. */
@@ -50,98 +17,162 @@ export interface CrossProducts {
   clustered: Matrix;
 }
 
-/** Each pair was added on whichever side of the diagonal came first. */
-function symmetrise(matrix: Matrix): void {
-  matrix.forEach((row, index) => {
-    for (let column = 0; column < index; column++) {
-      row[column] += matrix[column][index];
-      matrix[column][index] = row[column];
-    }
-  });
-}
-
-/** Centres the information within an item, which is what profiling out its effect amounts to. */
-function centreInformation({ size, slots, expected }: ItemSums, perClick: number, information: Matrix): void {
-  for (let first = 0; first < size; first++) {
-    const row = information[slots[first]];
-    const mean = expected[first] * perClick;
-    for (let second = 0; second <= first; second++) row[slots[second]] -= mean * expected[second];
-  }
-}
-
-function addItemScore(
-  sums: ItemSums,
-  perClick: number,
-  totalNoise: number,
-  inflation: number,
-  into: CrossProducts,
-): void {
-  const { size, slots, expected, residuals, noise } = sums;
-  for (let first = 0; first < size; first++) {
-    const binomial = into.binomial[slots[first]];
-    const clustered = into.clustered[slots[first]];
-    const mean = expected[first] * perClick;
-    const excess = (noise[first] - totalNoise * mean) * perClick;
-    const score = residuals[first] * inflation;
-    for (let second = 0; second <= first; second++) {
-      binomial[slots[second]] -= mean * noise[second] + excess * expected[second];
-      clustered[slots[second]] += score * residuals[second];
-    }
-  }
-}
-
 /**
- * One pass over the cells, plus a term for each pair of parameters that an item touches.
- * The two covariances are filled only when given `inflations`, the factor on each item's squared score.
+ * Sums products of the parameters' covariates, centred within each item, which is what profiling out the item
+ * amounts to. The cost is a pass over the cells plus a term for each pair of parameters that an item touches.
+ * Matrices are flat, and a pair lands on either side of the diagonal.
  */
+class ProductSums {
+  private readonly information: Float64Array;
+  private readonly binomial: Float64Array;
+  private readonly clustered: Float64Array;
+  /** The current item's sums, by parameter, and the parameters that it touches. */
+  private readonly expected: Float64Array;
+  private readonly residuals: Float64Array;
+  private readonly noise: Float64Array;
+  private readonly touched: Int32Array;
+  private readonly lastItem: Int32Array;
+
+  constructor(
+    private readonly design: Design,
+    private readonly model: RankModel,
+    private readonly point: Point,
+    private readonly inflations: Float64Array | undefined,
+  ) {
+    const { size } = model;
+    this.information = new Float64Array(size * size);
+    this.binomial = new Float64Array(inflations ? size * size : 0);
+    this.clustered = new Float64Array(this.binomial.length);
+    this.expected = new Float64Array(size);
+    this.residuals = new Float64Array(size);
+    this.noise = new Float64Array(size);
+    this.touched = new Int32Array(size);
+    this.lastItem = new Int32Array(size).fill(-1);
+  }
+
+  addItems(first: number, last: number): void {
+    const { offsets, ranks, impressions, clicks, itemClicks, itemEffects } = this.design.cells;
+    const { lengthSlots } = this.design;
+    const { itemFactors, lengthFactors, rankFactors } = this.point;
+    const { slots, values, size } = this.model;
+    const { information, binomial, expected, residuals, noise, touched, lastItem, inflations } = this;
+    // Item effects absorb a single length effect.
+    const hasLengths = lengthFactors.length > 1 || !itemEffects;
+    for (let item = first; item < last; item++) {
+      const factor = itemFactors[item];
+      if (factor === 0) continue;
+      let count = 0;
+      let itemNoise = 0;
+      for (let cell = offsets[item], end = offsets[item + 1]; cell < end; cell++) {
+        const slot = slots[ranks[cell]];
+        const value = values[ranks[cell]];
+        const length = lengthSlots[cell];
+        const mean = factor * impressions[cell] * rankFactors[ranks[cell]] * lengthFactors[length];
+        if (lastItem[slot] !== item) touched[count++] = slot;
+        lastItem[slot] = item;
+        expected[slot] += mean * value;
+        information[slot * size + slot] += mean * value * value;
+        if (hasLengths) {
+          if (lastItem[length] !== item) touched[count++] = length;
+          lastItem[length] = item;
+          expected[length] += mean;
+          information[length * size + length] += mean;
+          information[slot * size + length] += mean * value;
+        }
+        if (inflations === undefined) continue;
+        const squares = squaredResiduals(clicks[cell], impressions[cell], mean);
+        itemNoise += squares;
+        residuals[slot] += (clicks[cell] - mean) * value;
+        noise[slot] += squares * value;
+        binomial[slot * size + slot] += squares * value * value;
+        if (hasLengths) {
+          residuals[length] += clicks[cell] - mean;
+          noise[length] += squares;
+          binomial[length * size + length] += squares;
+          binomial[slot * size + length] += squares * value;
+        }
+      }
+      const perClick = itemEffects ? 1 / itemClicks[item] : 0;
+      if (inflations === undefined) this.addInformationPairs(count, perClick);
+      else this.addAllPairs(count, perClick, itemNoise, inflations[item]);
+    }
+  }
+
+  finish(): CrossProducts {
+    const symmetric = (flat: Float64Array): Matrix => {
+      const size = Math.sqrt(flat.length);
+      const matrix = zeroMatrix(size);
+      matrix.forEach((row, index) => {
+        for (let other = 0; other < size; other++)
+          row[other] = flat[index * size + other] + flat[other * size + index];
+        row[index] /= 2;
+      });
+      return matrix;
+    };
+    return {
+      information: symmetric(this.information),
+      binomial: symmetric(this.binomial),
+      clustered: symmetric(this.clustered),
+    };
+  }
+
+  /** Like `addAllPairs`, it clears each of the item's sums once it has served. */
+  private addInformationPairs(count: number, perClick: number): void {
+    const { information, expected, touched } = this;
+    for (let one = 0; one < count; one++) {
+      const row = touched[one] * this.model.size;
+      const centre = expected[touched[one]] * perClick;
+      for (let other = one; other < count; other++) {
+        const slot = touched[other];
+        information[row + slot] -= centre * expected[slot];
+      }
+      expected[touched[one]] = 0;
+    }
+  }
+
+  private addAllPairs(count: number, perClick: number, itemNoise: number, inflation: number): void {
+    const { information, binomial, clustered, expected, residuals, noise, touched } = this;
+    for (let one = 0; one < count; one++) {
+      const own = touched[one];
+      const row = own * this.model.size;
+      const centre = expected[own] * perClick;
+      const excess = (noise[own] - itemNoise * centre) * perClick;
+      const score = residuals[own] * inflation;
+      for (let other = one; other < count; other++) {
+        const slot = touched[other];
+        const pair = row + slot;
+        const mean = expected[slot];
+        information[pair] -= centre * mean;
+        binomial[pair] -= centre * noise[slot] + excess * mean;
+        clustered[pair] += score * residuals[slot];
+      }
+      expected[own] = residuals[own] = noise[own] = 0;
+    }
+  }
+}
+
+/** `inflations` is the factor on each item's squared score. Without it, only the information is filled. */
 export function crossProducts(
   design: Design,
   model: RankModel,
   point: Point,
   inflations?: Float64Array,
 ): CrossProducts {
-  const { offsets, ranks, impressions, clicks, itemClicks, itemEffects } = design.cells;
-  const { lengthSlots } = design;
-  const { itemFactors, lengthFactors, rankFactors } = point;
-  const { slots, values, size } = model;
-  const extra = inflations ? size : 0;
-  const products = {
-    information: zeroMatrix(size),
-    binomial: zeroMatrix(extra),
-    clustered: zeroMatrix(extra),
-  };
-  const { information, binomial } = products;
-  // Item effects absorb a single length effect.
-  const hasLengths = lengthFactors.length > 1 || !itemEffects;
-  const sums = new ItemSums(size);
-  for (let item = 0; item < itemClicks.length; item++) {
-    if (itemFactors[item] === 0) continue;
-    sums.size = 0;
-    let totalNoise = 0;
-    for (let cell = offsets[item]; cell < offsets[item + 1]; cell++) {
-      const rank = ranks[cell];
-      const slot = slots[rank];
-      const value = values[rank];
-      const length = lengthSlots[cell];
-      const expected = itemFactors[item] * impressions[cell] * rankFactors[rank] * lengthFactors[length];
-      const residual = clicks[cell] - expected;
-      const noise = inflations ? squaredResiduals(clicks[cell], impressions[cell], expected) : 0;
-      totalNoise += noise;
-      sums.add(slot, expected * value, residual * value, noise * value);
-      information[slot][slot] += expected * value * value;
-      if (inflations) binomial[slot][slot] += noise * value * value;
-      if (!hasLengths) continue;
-      sums.add(length, expected, residual, noise);
-      information[length][length] += expected;
-      information[slot][length] += expected * value;
-      if (!inflations) continue;
-      binomial[length][length] += noise;
-      binomial[slot][length] += noise * value;
-    }
-    const perClick = itemEffects ? 1 / itemClicks[item] : 0;
-    if (itemEffects) centreInformation(sums, perClick, information);
-    if (inflations) addItemScore(sums, perClick, totalNoise, inflations[item], products);
-  }
-  Object.values(products).forEach(symmetrise);
-  return products;
+  const sums = new ProductSums(design, model, point, inflations);
+  inBlocks(point.itemFactors.length, (first, last) => sums.addItems(first, last));
+  return sums.finish();
+}
+
+/** With one rank parameter and one length, the pass that made the point has the information already. */
+export function hasFreeInformation({ lengthClicks, cells }: Design, model: RankModel): boolean {
+  return cells.itemEffects && lengthClicks.length === 1 && model.reference === undefined;
+}
+
+export function informationAt(design: Design, model: RankModel, point: Point): Matrix {
+  if (!hasFreeInformation(design, model)) return crossProducts(design, model, point).information;
+  const squares = point.rankExpected.reduce(
+    (sum, expected, rank) => sum + expected * model.values[rank] ** 2,
+    0,
+  );
+  return [new Float64Array(2), Float64Array.of(0, squares - point.absorbed)];
 }

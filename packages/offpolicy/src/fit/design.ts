@@ -12,6 +12,8 @@ export interface Design {
   rankImpressions: Float64Array;
   /** Feeds that reach each rank, when the log stops where the reader stopped. */
   reach: Float64Array | undefined;
+  /** Room for a number per cell of one item. */
+  scratch: Float64Array;
 }
 
 /** How rank enters a model: log exposure is `parameters[slots[rank]] * values[rank]`. */
@@ -46,7 +48,9 @@ function lengthTerm(
 export function createDesign(cells: ItemCells, reach: Float64Array | undefined): Design {
   const rankClicks = totalsBy(cells.ranks, cells.clicks);
   const rankImpressions = totalsBy(cells.ranks, cells.impressions);
-  return { cells, rankClicks, rankImpressions, reach, ...lengthTerm(cells, rankClicks, !reach) };
+  const { lengthSlots, lengthClicks } = lengthTerm(cells, rankClicks, !reach);
+  const scratch = new Float64Array(cells.ranks.length);
+  return { cells, lengthSlots, lengthClicks, rankClicks, rankImpressions, reach, scratch };
 }
 
 function slopeModel({ lengthClicks, rankClicks }: Design, valueAt: (rank: number) => number): RankModel {

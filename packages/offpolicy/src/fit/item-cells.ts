@@ -13,6 +13,8 @@ export interface Counts {
 /** The entries that can inform a fit, grouped so that item `i` holds `offsets[i]` up to `offsets[i + 1]`. */
 export interface ItemCells extends Omit<Counts, "items"> {
   offsets: Uint32Array;
+  /** Absent when they do not vary. */
+  feedLengths: Uint16Array | undefined;
   itemClicks: Float64Array;
   /** Whether each item has an appeal of its own. A randomised order needs none. */
   itemEffects: boolean;
@@ -23,67 +25,80 @@ export interface ItemCells extends Omit<Counts, "items"> {
   neverMoves: boolean;
 }
 
-const LEFT_OUT = 2 ** 32 - 1;
-
-/** Where each item's entries start, or LEFT_OUT where its own effect would explain them fully. */
-function placeItems(
-  { items, clicks }: Counts,
-  itemEffects: boolean,
-): { starts: Uint32Array; ends: Uint32Array } {
-  const { numbers, count } = items;
-  const starts = new Uint32Array(count);
-  const clicked = new Uint8Array(count);
-  for (let entry = 0; entry < numbers.length; entry++) {
-    starts[numbers[entry]]++;
-    if (clicks[entry] > 0) clicked[numbers[entry]] = 1;
+function varies(values: Uint16Array | undefined): values is Uint16Array {
+  if (values === undefined) return false;
+  for (let index = 1; index < values.length; index++) {
+    if (values[index] !== values[0]) return true;
   }
-  const ends = new Uint32Array(count);
-  let kept = 0;
-  let placed = 0;
-  for (let item = 0; item < count; item++) {
-    const size = starts[item];
-    const informs = itemEffects ? size > 1 && clicked[item] === 1 : size > 0;
-    starts[item] = informs ? placed : LEFT_OUT;
-    if (informs) {
-      placed += size;
-      ends[kept++] = placed;
-    }
-  }
-  return { starts, ends: ends.subarray(0, kept) };
+  return false;
 }
 
-function sortByItem(counts: Counts, itemEffects: boolean): ItemCells {
-  const { starts, ends } = placeItems(counts, itemEffects);
-  const size = ends.at(-1) ?? 0;
-  const offsets = new Uint32Array(ends.length + 1);
-  offsets.set(ends, 1);
-  const sorted: ItemCells = {
+const LEFT_OUT = 2 ** 32 - 1;
+
+function countEntries(
+  numbers: Uint32Array,
+  clicks: Float64Array,
+  sizes: Uint32Array,
+  totals: Float64Array,
+): void {
+  for (let entry = 0; entry < numbers.length; entry++) {
+    sizes[numbers[entry]]++;
+    totals[numbers[entry]] += clicks[entry];
+  }
+}
+
+/** Turns each item's size into where its cells start, or LEFT_OUT where its own effect would explain them fully. */
+function placeItems(sizes: Uint32Array, totals: Float64Array, itemEffects: boolean): Uint32Array {
+  const offsets = new Uint32Array(sizes.length + 1);
+  let kept = 0;
+  for (let item = 0; item < sizes.length; item++) {
+    const size = sizes[item];
+    const informs = itemEffects ? size > 1 && totals[item] > 0 : size > 0;
+    sizes[item] = informs ? offsets[kept] : LEFT_OUT;
+    offsets[kept + 1] = offsets[kept] + size;
+    if (informs) kept++;
+  }
+  return offsets.subarray(0, kept + 1);
+}
+
+function orderEntries(numbers: Uint32Array, starts: Uint32Array, order: Uint32Array): void {
+  for (let entry = 0; entry < numbers.length; entry++) {
+    if (starts[numbers[entry]] !== LEFT_OUT) order[starts[numbers[entry]]++] = entry;
+  }
+}
+
+// Gathering one column at a time misses the cache far less than scattering all of them at once.
+function gather<Column extends Uint16Array | Float64Array>(
+  from: Column,
+  order: Uint32Array,
+  into: Column,
+): Column {
+  for (let cell = 0; cell < order.length; cell++) into[cell] = from[order[cell]];
+  return into;
+}
+
+function sortByItem(
+  { items, ranks, feedLengths, impressions, clicks }: Counts,
+  itemEffects: boolean,
+): ItemCells {
+  const starts = new Uint32Array(items.count);
+  const totals = new Float64Array(items.count);
+  countEntries(items.numbers, clicks, starts, totals);
+  const offsets = placeItems(starts, totals, itemEffects);
+  const order = new Uint32Array(offsets[offsets.length - 1]);
+  orderEntries(items.numbers, starts, order);
+  return {
     offsets,
-    ranks: new Uint16Array(size),
-    feedLengths: counts.feedLengths && new Uint16Array(size),
-    impressions: new Float64Array(size),
-    clicks: new Float64Array(size),
-    itemClicks: new Float64Array(ends.length),
+    impressions: gather(impressions, order, new Float64Array(order.length)),
+    clicks: gather(clicks, order, new Float64Array(order.length)),
+    ranks: gather(ranks, order, new Uint16Array(order.length)),
+    feedLengths: varies(feedLengths) ? gather(feedLengths, order, new Uint16Array(order.length)) : undefined,
+    itemClicks: new Float64Array(offsets.length - 1),
     itemEffects,
     itemsUsed: 0,
     clicksUsed: 0,
     neverMoves: false,
   };
-  scatter(counts, starts, sorted);
-  return sorted;
-}
-
-function scatter(counts: Counts, starts: Uint32Array, sorted: ItemCells): void {
-  const { items, ranks, feedLengths, impressions, clicks } = counts;
-  for (let entry = 0; entry < ranks.length; entry++) {
-    const item = items.numbers[entry];
-    if (starts[item] === LEFT_OUT) continue;
-    const cell = starts[item]++;
-    sorted.ranks[cell] = ranks[entry];
-    sorted.impressions[cell] = impressions[entry];
-    sorted.clicks[cell] = clicks[entry];
-    if (feedLengths && sorted.feedLengths) sorted.feedLengths[cell] = feedLengths[entry];
-  }
 }
 
 /** Empties each (item, rank) that has too few impressions, pooled over feed lengths. */

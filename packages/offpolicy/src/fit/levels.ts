@@ -1,3 +1,5 @@
+import { inBlocks } from "../statistics/blocks";
+
 /** Up to here, each rank has its own value in the free curve and each feed length its own effect. */
 export const MAX_CURVE_RANK = 300;
 
@@ -24,14 +26,28 @@ export function numberLevels(totals: Float64Array): { numbers: Uint16Array; coun
   return { numbers, count };
 }
 
-/** Sums `amounts` by rank or length. The result is indexed by that value and ends at the largest. */
-export function totalsBy(values: Uint16Array, amounts: Float64Array): Float64Array {
-  const totals = new Float64Array(2 ** 16);
+function addTotals(
+  values: Uint16Array,
+  amounts: Float64Array,
+  totals: Float64Array,
+  first: number,
+  last: number,
+): number {
   let largest = 0;
-  for (let index = 0; index < values.length; index++) {
+  for (let index = first; index < last; index++) {
     const value = values[index];
     totals[value] += amounts[index];
     if (value > largest) largest = value;
   }
+  return largest;
+}
+
+/** Sums `amounts` by rank or length. The result is indexed by that value and ends at the largest. */
+export function totalsBy(values: Uint16Array, amounts: Float64Array): Float64Array {
+  const totals = new Float64Array(2 ** 16);
+  let largest = 0;
+  inBlocks(values.length, (first, last) => {
+    largest = Math.max(largest, addTotals(values, amounts, totals, first, last));
+  });
   return totals.slice(0, largest + 1);
 }

@@ -1,3 +1,4 @@
+import { inBlocks } from "../statistics/blocks";
 import { type Design, type RankModel, sumByParameter } from "./design";
 
 /**
@@ -11,48 +12,50 @@ export interface Point {
   rankFactors: Float64Array;
   /** Up to a constant that all models of one design share. */
   logLikelihood: number;
-  /** The sufficient statistics that the model expects. The score is the observed ones less these. */
-  expected: Float64Array;
+  lengthExpected: Float64Array;
   rankExpected: Float64Array;
+  /** Σ clicks × (mean rank value)² over items: the information on a slope that item effects absorb. */
+  absorbed: number;
 }
 
-/** Sets each item's factor to its best value, which has a closed form. Returns their part of the likelihood. */
-function profileItems(design: Design, point: Point, lengthExpected: Float64Array): number {
+/** Sets the factors of some items to their best values, which have a closed form, and adds them to the totals. */
+function profileItems(design: Design, values: Float64Array, point: Point, first: number, last: number): void {
   const { offsets, ranks, impressions, itemClicks, itemEffects } = design.cells;
-  const { lengthSlots } = design;
-  const { itemFactors, lengthFactors, rankFactors, rankExpected } = point;
+  const { lengthSlots, scratch } = design;
+  const { itemFactors, lengthFactors, rankFactors, rankExpected, lengthExpected } = point;
   const hasLengths = lengthFactors.length > 1;
-  let logLikelihood = 0;
-  for (let item = 0; item < itemClicks.length; item++) {
-    if (itemEffects && itemClicks[item] === 0) continue;
+  const onlyLength = lengthFactors[0];
+  for (let item = first; item < last; item++) {
+    const clicks = itemClicks[item];
+    if (itemEffects && clicks === 0) continue;
     const start = offsets[item];
-    const end = offsets[item + 1];
+    const size = offsets[item + 1] - start;
     let total = 0;
-    for (let cell = start; cell < end; cell++) {
-      total += impressions[cell] * rankFactors[ranks[cell]] * lengthFactors[lengthSlots[cell]];
+    let moment = 0;
+    for (let place = 0; place < size; place++) {
+      const rank = ranks[start + place];
+      const lengthFactor = hasLengths ? lengthFactors[lengthSlots[start + place]] : onlyLength;
+      const weight = impressions[start + place] * rankFactors[rank] * lengthFactor;
+      scratch[place] = weight;
+      total += weight;
+      moment += weight * values[rank];
     }
-    const factor = itemEffects ? itemClicks[item] / total : 1;
+    const factor = itemEffects ? clicks / total : 1;
     itemFactors[item] = factor;
-    logLikelihood += itemEffects ? itemClicks[item] * Math.log(factor) : -total;
+    point.logLikelihood += itemEffects ? clicks * Math.log(factor) : -total;
+    if (itemEffects) point.absorbed += (factor * moment * moment) / total;
+    for (let place = 0; place < size; place++) rankExpected[ranks[start + place]] += factor * scratch[place];
     if (!hasLengths) lengthExpected[0] += factor * total;
-    for (let cell = start; cell < end; cell++) {
-      const expected =
-        factor * impressions[cell] * rankFactors[ranks[cell]] * lengthFactors[lengthSlots[cell]];
-      rankExpected[ranks[cell]] += expected;
-      if (hasLengths) lengthExpected[lengthSlots[cell]] += expected;
+    else {
+      for (let place = 0; place < size; place++)
+        lengthExpected[lengthSlots[start + place]] += factor * scratch[place];
     }
   }
-  return logLikelihood;
 }
 
-/** One pass over the cells. `observed` holds the sufficient statistics of the clicks. */
-export function evaluatePoint(
-  design: Design,
-  model: RankModel,
-  observed: Float64Array,
-  parameters: Float64Array,
-): Point {
-  const { reach, lengthClicks, cells } = design;
+/** One pass over the cells. */
+export function evaluatePoint(design: Design, model: RankModel, parameters: Float64Array): Point {
+  const { reach, lengthClicks, rankClicks, cells } = design;
   const point: Point = {
     parameters,
     itemFactors: new Float64Array(cells.itemClicks.length),
@@ -60,16 +63,15 @@ export function evaluatePoint(
     rankFactors: model.values.map(
       (value, rank) => Math.exp(parameters[model.slots[rank]] * value) * (reach ? reach[1] / reach[rank] : 1),
     ),
-    logLikelihood: 0,
-    expected: observed,
-    rankExpected: new Float64Array(model.values.length),
-  };
-  const lengthExpected = new Float64Array(lengthClicks.length);
-  point.logLikelihood = profileItems(design, point, lengthExpected);
-  point.expected = sumByParameter(model, lengthExpected, point.rankExpected);
-  observed.forEach((statistic, slot) => {
     // A level without clicks sits at −Infinity, and adds nothing.
-    if (statistic !== 0) point.logLikelihood += statistic * parameters[slot];
-  });
+    logLikelihood: sumByParameter(model, lengthClicks, rankClicks).reduce(
+      (sum, observed, slot) => (observed === 0 ? sum : sum + observed * parameters[slot]),
+      0,
+    ),
+    lengthExpected: new Float64Array(lengthClicks.length),
+    rankExpected: new Float64Array(model.values.length),
+    absorbed: 0,
+  };
+  inBlocks(cells.itemClicks.length, (first, last) => profileItems(design, model.values, point, first, last));
   return point;
 }

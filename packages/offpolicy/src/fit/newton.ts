@@ -1,5 +1,5 @@
 import { dot, factorise, type Matrix, solve } from "../statistics/cholesky";
-import { crossProducts } from "./cross-products";
+import { hasFreeInformation, informationAt } from "./cross-products";
 import { type Design, type RankModel, sumByParameter } from "./design";
 import { evaluatePoint, type Point } from "./likelihood";
 
@@ -7,6 +7,9 @@ import { evaluatePoint, type Point } from "./likelihood";
 export interface Fit {
   design: Design;
   model: RankModel;
+  parameters: Float64Array;
+  logLikelihood: number;
+  /** The last point evaluated: one tiny step from `parameters`, which is close enough for variances. */
   point: Point;
   /** To add to the information before inverting it. Infinite for a parameter that is held fixed. */
   ridge: Float64Array;
@@ -20,12 +23,15 @@ const MAX_MOVE = 5;
 /** The information matrix is the costly part, so it is reused while each step gains this much on the last. */
 const GOOD_PROGRESS = 0.03;
 
-/** Starts each level where its expected clicks match the observed, or at −Infinity when it has none. */
-function matchLevels(observed: Float64Array, point: Point, from: number, to: number): Float64Array {
-  return point.parameters.map((parameter, slot) => {
-    if (slot < from || slot >= to) return parameter;
-    return observed[slot] > 0 ? parameter + Math.log(observed[slot] / point.expected[slot]) : -Infinity;
-  });
+/** A first guess at each level's parameter: where its expected clicks match the observed, or −Infinity without any. */
+export function matchClicks(
+  parameters: Float64Array,
+  observed: Float64Array,
+  expected: Float64Array,
+): Float64Array {
+  return observed.map((clicks, level) =>
+    clicks > 0 ? parameters[level] + Math.log(clicks / expected[level]) : -Infinity,
+  );
 }
 
 function ridgeFor({ cells, lengthClicks }: Design, model: RankModel, start: Point): Float64Array {
@@ -38,48 +44,61 @@ function ridgeFor({ cells, lengthClicks }: Design, model: RankModel, start: Poin
   return ridge;
 }
 
-function largestMove(model: RankModel, step: Float64Array): number {
-  const byRank = model.values.reduce(
-    (most, value, rank) => Math.max(most, Math.abs(value * step[model.slots[rank]])),
-    0,
-  );
+function largestMove({ values, slots }: RankModel, step: Float64Array): number {
+  const byRank = values.reduce((most, value, rank) => Math.max(most, Math.abs(value * step[slots[rank]])), 0);
   return step.reduce((most, move) => Math.max(most, Math.abs(move)), byRank);
 }
 
 /**
- * Newton's method with step halving, on a concave likelihood. A parameter whose best value is infinite
- * stops where the likelihood is flat, and shows as a huge variance.
+ * Newton's method with step halving, on a concave likelihood, until log click rates are within `tolerance`.
+ * A parameter whose best value is infinite stops where the likelihood is flat, and shows as a huge variance.
  */
-export function maximise(design: Design, model: RankModel, initial: Float64Array): Fit {
-  const { lengthClicks, rankClicks, cells } = design;
+export function maximise(design: Design, model: RankModel, initial: Float64Array, tolerance: number): Fit {
+  const { lengthClicks, rankClicks } = design;
   const observed = sumByParameter(model, lengthClicks, rankClicks);
-  const at = (parameters: Float64Array): Point => evaluatePoint(design, model, observed, parameters);
-  const lengths = lengthClicks.length;
-  let point = at(initial);
-  if (lengths > 1 || !cells.itemEffects) point = at(matchLevels(observed, point, 0, lengths));
-  if (model.reference !== undefined) point = at(matchLevels(observed, point, lengths, model.size));
+  let point = evaluatePoint(design, model, initial);
   const ridge = ridgeFor(design, model, point);
   const clicks = lengthClicks.reduce((sum, each) => sum + each);
-  const tolerance = 1e-11 + 1e-15 * clicks;
+  const flatGain = tolerance ** 1.5 + 1e-15 * clicks;
   const roundingNoise = 1e-11 * (1 + clicks + Math.abs(point.logLikelihood));
 
   let factor: Matrix | undefined;
-  let lastGain = Infinity;
-  for (let steps = 0; steps < MAX_STEPS; steps++) {
-    const { parameters, expected, logLikelihood } = point;
+  let lastGain = 0;
+  for (let steps = 0; ; steps++) {
+    const { parameters, logLikelihood } = point;
+    const expected = sumByParameter(model, point.lengthExpected, point.rankExpected);
     const score = observed.map((statistic, slot) => statistic - expected[slot]);
-    let step = factor && solve(factor, score);
-    if (step && dot(score, step) < tolerance) return { design, model, point, ridge, converged: true };
-    if (!step || dot(score, step) > GOOD_PROGRESS * lastGain) {
-      factor = factorise(crossProducts(design, model, point).information, ridge);
-      step = solve(factor, score);
+    if (
+      !factor ||
+      hasFreeInformation(design, model) ||
+      dot(score, solve(factor, score)) > GOOD_PROGRESS * lastGain
+    ) {
+      factor = factorise(informationAt(design, model, point), ridge);
     }
-    lastGain = dot(score, step);
-    let fraction = Math.min(1, MAX_MOVE / largestMove(model, step));
+    const step = solve(factor, score);
+    const gain = dot(score, step);
+    const move = largestMove(model, step);
+    const stepped = (fraction: number): Float64Array =>
+      parameters.map((value, slot) => value + fraction * step[slot]);
+    // What this step leaves undone is at most its length times the rate at which steps are shrinking.
+    const close = gain < 0.1 && move * Math.sqrt(gain / lastGain) < tolerance;
+    const converged = close || gain < flatGain;
+    let fraction = Math.min(1, MAX_MOVE / move);
+    if (converged || steps === MAX_STEPS) {
+      return {
+        design,
+        model,
+        parameters: stepped(fraction),
+        logLikelihood: logLikelihood + gain / 2,
+        point,
+        ridge,
+        converged,
+      };
+    }
     for (let halvings = 0; halvings < MAX_HALVINGS; halvings++, fraction /= 2) {
-      point = at(parameters.map((parameter, slot) => parameter + fraction * step[slot]));
+      point = evaluatePoint(design, model, stepped(fraction));
       if (point.logLikelihood >= logLikelihood - roundingNoise) break;
     }
+    lastGain = gain;
   }
-  return { design, model, point, ridge, converged: lastGain < 1e-4 };
 }

@@ -1,7 +1,9 @@
+import { inBlocks } from "../statistics/blocks";
 import { factorise, inverseRow } from "../statistics/cholesky";
-import { crossProducts, squaredResiduals } from "./cross-products";
+import { hasFreeInformation, informationAt, squaredResiduals } from "./cross-products";
 import type { Design, RankModel } from "./design";
-import { type Fit, maximise } from "./newton";
+import { evaluatePoint } from "./likelihood";
+import { type Fit, matchClicks, maximise } from "./newton";
 import { logReachVariance } from "./reach";
 
 /** What is known of the last parameter of a fit: the slope of a power law or of geometric decay. */
@@ -17,54 +19,84 @@ export interface SlopeVariance {
 }
 
 /** Fits a model with one rank parameter, from a first guess at it. */
-export function fitSlope(design: Design, model: RankModel, guess: number): Fit {
+export function fitSlope(design: Design, model: RankModel, guess: number, tolerance: number): Fit {
   const initial = new Float64Array(model.size);
   initial[model.size - 1] = guess;
-  return maximise(design, model, initial);
+  if (!hasFreeInformation(design, model)) {
+    initial.set(
+      matchClicks(initial, design.lengthClicks, evaluatePoint(design, model, initial).lengthExpected),
+    );
+  }
+  return maximise(design, model, initial, tolerance);
 }
 
-export function slopeOf({ point, model }: Fit): number {
-  return point.parameters[model.size - 1];
+export function slopeOf({ parameters }: Fit): number {
+  return parameters[parameters.length - 1];
 }
 
+/** How each item's clicks, and each rank's impressions, move the slope. */
 interface Influence {
+  /** The row of the inverse information for the slope, and the same by rank. */
+  direction: Float64Array;
+  byRank: Float64Array;
   itemScores: Float64Array;
   itemInformation: Float64Array;
   rankPull: Float64Array;
+  information: number;
   binomial: number;
 }
 
-/** How each item's clicks, and each rank's impressions, move the estimate along `direction`. */
-function influenceOn({ design, model, point }: Fit, direction: Float64Array): Influence {
+function addInfluence({ design, point }: Fit, influence: Influence, first: number, last: number): void {
   const { offsets, ranks, impressions, clicks, itemClicks, itemEffects } = design.cells;
-  const { lengthSlots } = design;
+  const { lengthSlots, scratch, reach } = design;
   const { itemFactors, lengthFactors, rankFactors } = point;
-  const byRank = model.values.map((value) => value * direction[model.size - 1]);
-  const itemScores = new Float64Array(itemClicks.length);
-  const itemInformation = new Float64Array(itemClicks.length);
-  const rankPull = new Float64Array(byRank.length);
-  let binomial = 0;
-  for (let item = 0; item < itemClicks.length; item++) {
+  const { direction, byRank, rankPull } = influence;
+  for (let item = first; item < last; item++) {
     const factor = itemFactors[item];
     if (factor === 0) continue;
-    let centre = 0;
-    for (let cell = offsets[item]; itemEffects && cell < offsets[item + 1]; cell++) {
+    const start = offsets[item];
+    const end = offsets[item + 1];
+    let moment = 0;
+    for (let cell = start; cell < end; cell++) {
       const expected =
         factor * impressions[cell] * rankFactors[ranks[cell]] * lengthFactors[lengthSlots[cell]];
-      centre += expected * (byRank[ranks[cell]] + direction[lengthSlots[cell]]);
+      scratch[cell - start] = expected;
+      moment += expected * (byRank[ranks[cell]] + direction[lengthSlots[cell]]);
     }
-    if (itemEffects) centre /= itemClicks[item];
-    for (let cell = offsets[item]; cell < offsets[item + 1]; cell++) {
-      const expected =
-        factor * impressions[cell] * rankFactors[ranks[cell]] * lengthFactors[lengthSlots[cell]];
+    const centre = itemEffects ? moment / itemClicks[item] : 0;
+    let score = 0;
+    let information = 0;
+    let binomial = 0;
+    for (let cell = start; cell < end; cell++) {
+      const expected = scratch[cell - start];
       const pull = byRank[ranks[cell]] + direction[lengthSlots[cell]] - centre;
-      itemScores[item] += (clicks[cell] - expected) * pull;
-      itemInformation[item] += expected * pull * pull;
-      rankPull[ranks[cell]] += expected * pull;
+      score += (clicks[cell] - expected) * pull;
+      information += expected * pull * pull;
       binomial += squaredResiduals(clicks[cell], impressions[cell], expected) * pull * pull;
+      if (reach !== undefined) rankPull[ranks[cell]] += expected * pull;
     }
+    influence.itemScores[item] = score;
+    influence.itemInformation[item] = information;
+    influence.information += information;
+    influence.binomial += binomial;
   }
-  return { itemScores, itemInformation, rankPull, binomial };
+}
+
+function influenceOnSlope(fit: Fit): Influence {
+  const { design, model, point, ridge } = fit;
+  const direction = inverseRow(factorise(informationAt(design, model, point), ridge), model.size - 1);
+  const items = point.itemFactors.length;
+  const influence = {
+    direction,
+    byRank: model.values.map((value) => value * direction[model.size - 1]),
+    itemScores: new Float64Array(items),
+    itemInformation: new Float64Array(items),
+    rankPull: new Float64Array(model.values.length),
+    information: 0,
+    binomial: 0,
+  };
+  inBlocks(items, (first, last) => addInfluence(fit, influence, first, last));
+  return influence;
 }
 
 /** Scroll depths are a sample too, and their noise is common to all items, so clustering cannot see it. */
@@ -79,13 +111,8 @@ function varianceFromReach(reach: Float64Array, rankPull: Float64Array): number 
 }
 
 export function slopeVariance(fit: Fit): SlopeVariance {
-  const { design, model, point, ridge } = fit;
-  const direction = inverseRow(
-    factorise(crossProducts(design, model, point).information, ridge),
-    model.size - 1,
-  );
-  const { itemScores, itemInformation, rankPull, binomial } = influenceOn(fit, direction);
-  const information = itemInformation.reduce((sum, each) => sum + each, 0);
+  const { design, model } = fit;
+  const { direction, itemScores, itemInformation, rankPull, information, binomial } = influenceOnSlope(fit);
   const inflations = new Float64Array(itemScores.length);
   let clustered = 0;
   let concentration = 0;

@@ -48,12 +48,16 @@ export function toDoubles(argument: string, values: ArrayLike<number>, entries?:
   checkLength(argument, values, entries);
   if (values instanceof Float64Array) return values;
   const isTyped = ArrayBuffer.isView(values) && typeof values[0] === "number";
-  for (let index = 0; !isTyped && index < values.length; index++) {
-    if (typeof values[index] !== "number") {
-      throw new InputError({ argument, index, value: values[index], expected: "a value of type number" });
-    }
+  const index = isTyped ? -1 : firstNonNumber(values);
+  if (index < 0) return new Float64Array(values);
+  throw new InputError({ argument, index, value: values[index], expected: "a value of type number" });
+}
+
+function firstNonNumber(values: ArrayLike<unknown>): number {
+  for (let index = 0; index < values.length; index++) {
+    if (typeof values[index] !== "number") return index;
   }
-  return new Float64Array(values);
+  return -1;
 }
 
 function firstOutside(column: Float64Array, min: number, max: number, whole: boolean): number {

@@ -1,5 +1,5 @@
 import type { Assumption } from "../result";
-import { deltaVariance, effectiveSampleSize } from "./estimate-from-sums";
+import { effectiveSampleSize, weightsAreOff } from "./estimate-from-sums";
 import { CORRECTION, DIRECT, ROWS, type Sums, WEIGHT } from "./sums";
 
 /** How far the weights can be trusted. */
@@ -26,25 +26,16 @@ export function diagnoseWeights(sums: Sums): WeightDiagnostics {
   };
 }
 
-/** Weights are skewed, so their mean strays further by chance than a normal mean would. */
-const SUSPICIOUS_ERRORS = 4;
-const SUSPICIOUS_GAP = 0.02;
-
 /** What any use of propensities rests on, with a warning when the weights themselves cast doubt on it. */
 export function weightAssumptions(sums: Sums): Assumption[] {
-  const rows = sums.totals[ROWS];
-  const meanWeight = sums.totals[WEIGHT] / rows;
-  const gradient = [0, 0, 0, 0];
-  gradient[WEIGHT] = 1 / rows;
-  gradient[ROWS] = -meanWeight / rows;
-  const tolerance = Math.max(SUSPICIOUS_GAP, SUSPICIOUS_ERRORS * Math.sqrt(deltaVariance(sums, gradient)));
+  const meanWeight = sums.totals[WEIGHT] / sums.totals[ROWS];
   const known = {
     code: "propensities-known",
     message:
       "The logged propensities are the true ones, and the logging policy could make every choice that the target makes.",
   };
-  if (Math.abs(meanWeight - 1) <= tolerance) return [known];
-  const message = `Weights average ${meanWeight.toPrecision(3)} where they should average 1. Either the propensities are wrong, or the target makes choices that this log never holds; IPS is off in both cases.`;
+  if (!weightsAreOff(sums)) return [known];
+  const message = `Weights average ${meanWeight.toPrecision(3)} where they should average 1. Either the propensities are off, or the target makes choices that this log never holds, so the interval of IPS is widened to span that of SNIPS.`;
   return [known, { code: "weights-off-one", message }];
 }
 

@@ -10,7 +10,7 @@ export function effectiveSampleSize({ totals, weightSquares }: Sums): number {
 }
 
 /** The variance over units of a function of the totals, given its gradient. */
-export function deltaVariance({ units, products }: Sums, gradient: number[]): number {
+function deltaVariance({ units, products }: Sums, gradient: number[]): number {
   const squares = products.reduce(
     (sum, row, index) =>
       row.reduce((inner, product, other) => inner + gradient[index] * product * gradient[other], sum),
@@ -60,17 +60,42 @@ function wilsonInterval(sums: Sums, estimate: number): Interval {
   return intervalAround(floor + range * centre, range * halfWidth);
 }
 
+/** Weights are skewed, so their mean strays further by chance than a normal mean would. */
+const SUSPICIOUS_ERRORS = 4;
+const SUSPICIOUS_GAP = 0.02;
+
+/** Whether the mean weight is too far from 1 for the propensities to be right and the target to be covered. */
+export function weightsAreOff(sums: Sums): boolean {
+  const rows = sums.totals[ROWS];
+  const meanWeight = sums.totals[WEIGHT] / rows;
+  const gradient = [0, 0, 0, 0];
+  gradient[WEIGHT] = 1 / rows;
+  gradient[ROWS] = -meanWeight / rows;
+  return (
+    Math.abs(meanWeight - 1) >
+    Math.max(SUSPICIOUS_GAP, SUSPICIOUS_ERRORS * Math.sqrt(deltaVariance(sums, gradient)))
+  );
+}
+
 /** The estimate with the union of the normal and Wilson intervals. Rewards that are never negative keep it above 0. */
-export function robustEstimate(sums: Sums, divisor: Divisor): Estimate {
+function unionEstimate(sums: Sums, divisor: Divisor): Estimate {
   const normal = normalEstimate(sums, divisor);
   const { low, high } = spanOf(normal.interval, wilsonInterval(sums, normal.estimate));
   const floor = sums.lowestReward >= 0 ? Math.min(0, normal.estimate) : -Infinity;
   return { ...normal, interval: { low: Math.max(floor, low), high, level: LEVEL } };
 }
 
+/** Where weights do not average 1, the two divisors disagree for a reason other than chance, and the interval spans both. */
+export function robustEstimate(sums: Sums, divisor: Divisor): Estimate {
+  const own = unionEstimate(sums, divisor);
+  if (divisor === WEIGHT || !weightsAreOff(sums)) return own;
+  return { ...own, interval: spanOf(own.interval, unionEstimate(sums, WEIGHT).interval) };
+}
+
 /** Clipping only lowers non-negative rewards, so its own lower limit holds, and the upper one is that of IPS. */
 export function clippedEstimate(clipped: Sums, unclipped: Sums): Estimate {
-  const own = robustEstimate(clipped, ROWS);
+  const own = unionEstimate(clipped, ROWS);
   const span = spanOf(own.interval, robustEstimate(unclipped, ROWS).interval);
-  return { ...own, interval: clipped.lowestReward >= 0 ? { ...span, low: own.interval.low } : span };
+  const bounds = clipped.lowestReward >= 0 && !weightsAreOff(unclipped);
+  return { ...own, interval: bounds ? { ...span, low: own.interval.low } : span };
 }

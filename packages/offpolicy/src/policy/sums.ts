@@ -1,4 +1,5 @@
 import type { Grouping } from "../input/feeds";
+import { inBlocks } from "../statistics/blocks";
 
 /**
  * Checked rows. Every estimator is `mean(targetValues) + Σ weights × (rewards − predictions) / divisor`,
@@ -38,8 +39,8 @@ export interface Sums {
   largestCorrection: number;
 }
 
-/** One pass, on local variables: this loop is the whole cost of every estimator. */
-export function sumRows(batch: WeightedRows): Sums {
+/** On local variables, because this loop is the whole cost of every estimator. */
+function sumGroups(batch: WeightedRows, first: number, last: number): Sums {
   const { rewards, weights, counts, predictions, targetValues, offsets, rows } = batch;
   let units = 0;
   let allRows = 0,
@@ -64,8 +65,7 @@ export function sumRows(batch: WeightedRows): Sums {
     highestReward = -Infinity,
     largestWeight = 0,
     largestCorrection = 0;
-  const groups = offsets ? offsets.length - 1 : rewards.length;
-  for (let group = 0; group < groups; group++) {
+  for (let group = first; group < last; group++) {
     let size = 0,
       direct = 0,
       correction = 0,
@@ -133,7 +133,18 @@ export function sumRows(batch: WeightedRows): Sums {
 }
 
 export function emptySums(): Sums {
-  return sumRows({ rewards: new Float64Array(0) });
+  return sumGroups({ rewards: new Float64Array(0) }, 0, 0);
+}
+
+export function sumRows(batch: WeightedRows): Sums {
+  const { rewards, weights, counts, predictions, targetValues, offsets, rows } = batch;
+  // One object shape for all estimators keeps the compiled loop valid from one to the next.
+  const uniform = { rewards, weights, counts, predictions, targetValues, offsets, rows };
+  let sums = emptySums();
+  inBlocks(offsets ? offsets.length - 1 : rewards.length, (first, last) => {
+    sums = addSums(sums, sumGroups(uniform, first, last));
+  });
+  return sums;
 }
 
 export function addSums(first: Sums, second: Sums): Sums {
