@@ -1,3 +1,13 @@
+export { type MmrOptions, mmrFeed } from "./baselines/mmr";
+export { popularityFeed } from "./baselines/popularity";
+export { randomFeed } from "./baselines/random";
+export { roundRobinFeed } from "./baselines/round-robin";
+export {
+  type BaselineName,
+  type BaselineSetting,
+  type TunedBaseline,
+  tuneBaselines,
+} from "./baselines/tune-baselines";
 export { InputError, LimitError } from "./errors";
 export type { AttentionOptions } from "./feeds/attention";
 export { describeFeed, type FeedSummary } from "./feeds/describe-feed";
@@ -9,3 +19,17 @@ export { MEASURES, type MeasureName, type MeasureOptions } from "./measures/meas
 export type { Interval, Refusal } from "./result";
 export { bestFeed, type SearchResult } from "./search/best-feed";
 export type { SearchLimits, SearchProgress } from "./search/budget";
+export { costFrontier, type Frontier, type FrontierOptions } from "./search/cost-frontier";
+export type { ServedFeeds } from "./served/feed-mix";
+export {
+  type PooledDiversity,
+  type PooledDiversityOptions,
+  pooledDiversity,
+} from "./served/pooled-diversity";
+export type { ExposureRefusal } from "./served/refusals";
+export {
+  ServedDiversity,
+  type ServedDiversityOptions,
+  type ServedDiversityResult,
+} from "./served/served-diversity";
+export type { Spread } from "./served/spread";

@@ -45,7 +45,7 @@ export interface SearchStopped extends Refusal<"search-stopped"> {
 
 /** A search's best feed, a bound on what it was maximising, and why it stopped if it did not finish. */
 export interface Finding {
-  feed: ArrayLike<number>;
+  feed: Int32Array;
   upperBound: number;
   stoppedBy: StopReason | null;
 }

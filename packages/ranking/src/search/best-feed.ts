@@ -18,8 +18,8 @@ import {
   type Problem,
 } from "../feeds/problem";
 import { meetsFloor } from "../feeds/score";
-import { diversityCeiling } from "./bounds/diversity-ceiling";
 import { Budget, LIMIT_OPTIONS, type SearchLimits, type Steps } from "./budget";
+import { diversityCeiling } from "./diversity-ceiling";
 import { Incumbent } from "./incumbent";
 import { maximise, settleTies } from "./maximise";
 import { diverseFeed } from "./starting-feed";
@@ -41,38 +41,47 @@ export async function bestFeed(options: FeedProblem & SearchLimits): Promise<Sea
 }
 
 /** The most diverse feed, or the first one found that meets the floor. */
-export async function searchDiversity(problem: Problem, budget: Budget): Promise<Incumbent & Finding> {
+export async function searchDiversity(
+  problem: Problem,
+  budget: Budget,
+): Promise<Finding & { diversity: number }> {
   const incumbent = new Incumbent(problem, "diversity", diverseFeed(problem), diversityCeiling(problem));
   const settled = (): boolean => incumbent.proven || meetsFloor(incumbent.value, problem.floor);
   const closeEnough = (): boolean => isUnreachable(problem, incumbent) && budget.accepts(incumbent);
-  const stoppedBy = await budget.run(
+  const limit = await budget.run(
     until(maximise(incumbent), () => settled() || closeEnough()),
     () => ({ floor: problem.floor, engagement: null, upperBound: problem.unconstrained, gap: null }),
   );
-  return Object.assign(incumbent, { stoppedBy: settled() ? null : (stoppedBy ?? "gap") });
+  const { feed, value, upperBound } = incumbent;
+  return { feed, diversity: value, upperBound, stoppedBy: incumbent.proven ? null : (limit ?? "gap") };
 }
 
 /** Finishes the search, given what is known of the most diverse feed. */
 export async function searchFrom(
   problem: Problem,
-  diverse: Incumbent & Finding,
+  diverse: Finding & { diversity: number },
   budget: Budget,
 ): Promise<SearchResult> {
-  if (meetsFloor(diverse.value, problem.floor)) return searchEngagement(problem, diverse.feed, budget);
+  if (meetsFloor(diverse.diversity, problem.floor)) return searchEngagement(problem, diverse.feed, budget);
   if (diverse.stoppedBy === null || isUnreachable(problem, diverse))
     return floorUnreachable(problem, diverse);
   return searchStopped(problem, diverse, diverse.stoppedBy);
 }
 
-async function searchEngagement(problem: Problem, start: Int32Array, budget: Budget): Promise<BestFeed> {
+/** The best feed, starting from one that meets the floor. */
+export async function searchEngagement(
+  problem: Problem,
+  start: Int32Array,
+  budget: Budget,
+): Promise<BestFeed> {
   const incumbent = new Incumbent(problem, "engagement", start, problem.unconstrained);
   incumbent.offer(new Int32Array(problem.slots).fill(incumbent.byRelevance[0]));
   let feed = incumbent.feed;
   let finished = false;
   function* prove(): Steps {
-    const tree = yield* maximise(incumbent);
+    const space = yield* maximise(incumbent);
     feed = feed.slice();
-    yield* settleTies(incumbent, tree, feed);
+    yield* settleTies(incumbent, space, feed);
     finished = true;
   }
   const limit = await budget.run(
@@ -92,8 +101,8 @@ async function searchEngagement(problem: Problem, start: Int32Array, budget: Bud
   });
 }
 
-function isUnreachable(problem: Problem, diverse: Incumbent): boolean {
-  return diverse.upperBound <= problem.floor - FLOOR_TOLERANCE;
+export function isUnreachable(problem: Problem, diversity: { upperBound: number }): boolean {
+  return diversity.upperBound <= problem.floor - FLOOR_TOLERANCE;
 }
 
 function* until(steps: Steps<unknown>, done: () => boolean): Steps {

@@ -68,6 +68,11 @@ export class Incumbent {
     if (upperBound < this.upperBound) this.upperBound = upperBound;
   }
 
+  /** Takes the bound that follows from parts which hold, between them, every feed that could beat this one. */
+  tightenTo(parts: readonly { bound: number }[]): void {
+    this.tighten(parts.reduce((highest, part) => Math.max(highest, part.bound), this.value));
+  }
+
   /** What to add to a bound, whose terms are of about this size, to cover rounding: thousands of times its error. */
   roundingMargin(size: number): number {
     return 1e-12 * (this.scale + size);

@@ -25,19 +25,29 @@ export interface Tree {
   feed(quest: Quest): Int32Array;
 }
 
-const WORK_BETWEEN_PAUSES = 20_000;
+/** Some of the feeds, with a bound on their value. */
+export interface Part {
+  bound: number;
+  tree(): Steps<Tree>;
+}
 
-/** Visits, depth first, every feed that the quest does not rule out. Returns the work it took, or null on giving up. */
-export function* walk(tree: Tree, quest: Quest, workLimit: number): Steps<number | null> {
+/** All the feeds that could be the answer, divided into parts. */
+export interface SearchSpace {
+  readonly parts: readonly Part[];
+  /** Improves the bounds. `size` sets how fine they are, and `effort` about how much work to spend on dividing. */
+  refine(size: number, effort: number): Steps;
+}
+
+const WORK_BETWEEN_PAUSES = 5_000;
+
+/** Visits, depth first, every feed that the quest does not rule out. A tree serves for one walk. */
+export function* walk(tree: Tree, quest: Quest): Steps {
   const path = new Path(tree, quest);
-  for (let work = 0; work < workLimit; work += tree.work) {
+  for (let finished = false; !finished; ) {
     tree.work = 0;
-    const finished = path.advance(Math.min(WORK_BETWEEN_PAUSES, workLimit - work));
+    finished = path.advance(WORK_BETWEEN_PAUSES);
     yield tree.work;
-    if (finished) return work + tree.work;
   }
-  path.unwind();
-  return null;
 }
 
 /** The walk's stack, kept explicit so that it can pause anywhere. */
@@ -64,7 +74,8 @@ class Path {
       const { level } = this;
       if (tried[level] === counts[level]) {
         if (level === 0) return true;
-        this.stepBack();
+        this.level--;
+        tree.leave(level - 1, choices[level - 1][tried[level - 1] - 1]);
         continue;
       }
       const choice = choices[level][tried[level]++];
@@ -79,16 +90,6 @@ class Path {
       tree.leave(level, choice);
     }
     return false;
-  }
-
-  /** Leaves the tree at its root, ready for another walk. */
-  unwind(): void {
-    while (this.level > 0) this.stepBack();
-  }
-
-  private stepBack(): void {
-    const level = --this.level;
-    this.tree.leave(level, this.choices[level][this.tried[level] - 1]);
   }
 }
 

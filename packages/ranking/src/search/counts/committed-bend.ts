@@ -1,5 +1,5 @@
+import { factorBeyond } from "../../measures/concavity";
 import { QuadraticMeasure } from "../../measures/quadratic";
-import { factorBeyond } from "../bounds/concave-envelope";
 
 /**
  * How far below its tangent terms a quadratic measure must lie, given the counts chosen so far.

@@ -1,8 +1,9 @@
 import { descendingOrder } from "../../algebra/vectors";
-import { concaveEnvelope, TangentTerms } from "../bounds/concave-envelope";
+import { concaveEnvelope } from "../../measures/concavity";
 import type { Steps } from "../budget";
 import type { Incumbent } from "../incumbent";
-import { precedes, type Quest, type Tree } from "../tree";
+import { TangentTerms } from "../tangent-terms";
+import { type Part, precedes, type Quest, type SearchSpace, type Tree } from "../tree";
 import { CommittedBend } from "./committed-bend";
 import { findAnchor } from "./count-anchor";
 import { CountTables } from "./count-tables";
@@ -13,15 +14,25 @@ const MULTIPLES = [1, 0.8, 1.25, 0.5, 2, 0, 8, 1000];
 const GOLDEN_SECTIONS = 24;
 const KEPT = 0.9;
 
-/** Prepares the bounds of a `CountTree`, tightening the incumbent's. A higher `resolution` buys a better anchor. */
-export function* buildCountTree(incumbent: Incumbent, resolution: number): Steps<Tree> {
+/** The feeds of a problem whose slots all weigh the same, as a single part. */
+export class CountSpace implements SearchSpace {
+  parts: Part[] = [];
+
+  constructor(private readonly incumbent: Incumbent) {}
+
+  *refine(size: number): Steps {
+    this.parts = [yield* buildPart(this.incumbent, Math.min(size / 32, 1000))];
+  }
+}
+
+function* buildPart(incumbent: Incumbent, anchorSteps: number): Steps<Part> {
   const { measure } = incumbent.problem;
   let tables: CountTables;
   let bend: CommittedBend | undefined;
   if (measure.kind === "separable") tables = new CountTables(incumbent, measure);
   else {
     const envelope = concaveEnvelope(measure);
-    const anchor = yield* findAnchor(incumbent, envelope.measure, resolution / 32);
+    const anchor = yield* findAnchor(incumbent, envelope.measure, anchorSteps);
     const curvature = KEPT * envelope.curvature;
     tables = new CountTables(incumbent, new TangentTerms(envelope.measure, curvature, anchor));
     bend = new CommittedBend(envelope.measure, curvature, anchor, incumbent.byRelevance);
@@ -29,9 +40,14 @@ export function* buildCountTree(incumbent: Incumbent, resolution: number): Steps
   const best = incumbent.goal === "engagement" ? yield* bestMultiplier(tables, incumbent.scale) : undefined;
   const multipliers = best === undefined ? [1] : MULTIPLES.map((multiple) => multiple * best);
   const completions = multipliers.map((multiplier) => tables.completions(multiplier));
-  incumbent.tighten(Math.min(...completions.map((table) => table[0])));
   yield tables.work * multipliers.length;
-  return new CountTree(incumbent, tables, multipliers, completions, bend);
+  return {
+    bound: Math.min(...completions.map((table) => table[0])),
+    *tree(): Steps<Tree> {
+      yield 1;
+      return new CountTree(incumbent, tables, multipliers, completions, bend);
+    },
+  };
 }
 
 /** The root's bound is convex in λ, so a golden-section search on log λ finds its minimum. */

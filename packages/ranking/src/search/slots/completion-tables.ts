@@ -1,6 +1,7 @@
-import { tailSums } from "../../algebra/vectors";
-import type { Steps } from "../budget";
-import type { Pricing } from "./price-slots";
+import { sum, tailSums } from "../../algebra/vectors";
+import type { Region } from "./region";
+
+const OUT_OF_RANGE = Number.NEGATIVE_INFINITY;
 
 /**
  * The pricing bound for a partly filled feed, as look-ups. For each viewpoint, level and cell, a table holds the most
@@ -12,36 +13,27 @@ import type { Pricing } from "./price-slots";
  * the tables also know which shares can no longer be hit.
  */
 export class CompletionTables {
-  private readonly tables: Float64Array[] = [];
+  /** The work of building the tables. */
+  readonly work: number;
+  private readonly tables: Float64Array[];
   private readonly widths: Int32Array;
   private readonly cells: Int32Array;
   private readonly steps: Int32Array;
   private readonly openPrices: Float64Array;
 
-  private constructor({ grid, values, prices, constant }: Pricing) {
-    this.widths = new Int32Array(values.length);
+  constructor({ market, prices, constant, low, high }: Region) {
+    const { grid, values } = market;
+    this.tables = values.map((value, viewpoint) => {
+      const [first, last] = grid.span(low[viewpoint], high[viewpoint]);
+      const finals = new Float64Array(last + 1).fill(OUT_OF_RANGE);
+      for (let cell = first; cell <= last; cell++) finals[cell] = value.at(cell, prices);
+      return fillTable(finals, grid.steps, prices.slots);
+    });
+    this.widths = Int32Array.from(this.tables, (table) => table.length / (grid.steps.length + 1));
     this.cells = new Int32Array(values.length);
     this.steps = grid.steps;
     this.openPrices = tailSums(prices.slots).map((total) => total + constant);
-  }
-
-  /** Tables that are valid for feeds worth `lowest` or more. */
-  static *build(pricing: Pricing, lowest: number): Steps<CompletionTables> {
-    const { grid, values, prices } = pricing;
-    const built = new CompletionTables(pricing);
-    const cheapest = grid.cheapestSets(prices.slots);
-    for (const [viewpoint, value] of values.entries()) {
-      // A viewpoint that gives up more profit than the whole gap rules a feed out, so its table can stop short.
-      const bestCell = value.bestCell(cheapest, prices);
-      const needed = value.at(bestCell, prices) - cheapest[bestCell] - (pricing.bound - lowest);
-      let width = grid.cells;
-      while (width > bestCell + 1 && !(value.at(width - 1, prices) - cheapest[width - 1] >= needed)) width--;
-      const last = new Float64Array(width).map((_, cell) => value.at(cell, prices));
-      built.widths[viewpoint] = width;
-      built.tables.push(fillTable(last, grid.steps, prices.slots));
-      yield (width * grid.steps.length + 2 * grid.cells) / 10;
-    }
-    return built;
+    this.work = (sum(this.widths) * grid.steps.length) / 10;
   }
 
   /** Writes the bound of each way to fill the slot at this level. */
@@ -49,14 +41,24 @@ export class CompletionTables {
     const { tables, widths, cells } = this;
     const step = this.steps[level];
     let total = this.openPrices[level + 1];
+    // A viewpoint that cannot reach its range without this slot must take it.
+    let needy = -1;
     for (let viewpoint = 0; viewpoint < widths.length; viewpoint++) {
       const table = tables[viewpoint];
       const entry = (level + 1) * widths[viewpoint] + cells[viewpoint];
-      const fits = cells[viewpoint] + step < widths[viewpoint];
-      total += table[entry];
-      bounds[viewpoint] = fits ? table[entry + step] - table[entry] : Number.NEGATIVE_INFINITY;
+      let without = table[entry];
+      if (without === OUT_OF_RANGE) {
+        if (needy >= 0) total = OUT_OF_RANGE;
+        needy = viewpoint;
+        without = 0;
+      }
+      total += without;
+      bounds[viewpoint] =
+        cells[viewpoint] + step < widths[viewpoint] ? table[entry + step] - without : OUT_OF_RANGE;
     }
-    for (let viewpoint = 0; viewpoint < widths.length; viewpoint++) bounds[viewpoint] += total;
+    for (let viewpoint = 0; viewpoint < widths.length; viewpoint++) {
+      bounds[viewpoint] += needy < 0 || needy === viewpoint ? total : OUT_OF_RANGE;
+    }
   }
 
   assign(level: number, viewpoint: number): void {

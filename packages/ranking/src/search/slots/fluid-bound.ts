@@ -1,6 +1,9 @@
 import type { QuadraticMeasure } from "../../measures/quadratic";
+import type { Steps } from "../budget";
 import type { Incumbent } from "../incumbent";
 import type { SlotOrder } from "./slot-order";
+
+const ROOT_BISECTIONS = 30;
 
 /** A node's best known way to pour the open slots' weight over the viewpoints. */
 interface Pouring {
@@ -44,8 +47,20 @@ export class FluidBound {
     this.levels[0].product = measure.product(this.levels[0].shares);
   }
 
-  /** The best shares found with every slot open. */
-  get rootShares(): Float64Array {
+  /** Bisects for the lowest value ruled out with every slot open, and returns the shares that came nearest to it. */
+  *settleRoot(): Steps<Float64Array> {
+    const { incumbent } = this;
+    let low = incumbent.value - 1e-9 * incumbent.scale;
+    let high = 2 * incumbent.scale;
+    for (let round = 0; round < ROOT_BISECTIONS; round++) {
+      const middle = (low + high) / 2;
+      this.work = 0;
+      if (this.rulesOut(0, middle, 100 * incumbent.problem.viewpoints)) {
+        high = middle;
+        incumbent.tighten(middle);
+      } else low = middle;
+      yield this.work;
+    }
     return this.levels[0].shares.slice();
   }
 

@@ -1,7 +1,7 @@
 import { cholesky, solveCholesky } from "../../algebra/cholesky";
-import { dot } from "../../algebra/vectors";
+import { descendingOrder, dot } from "../../algebra/vectors";
 import type { Incumbent } from "../incumbent";
-import type { Prices } from "./share-grid";
+import type { Prices } from "./cell-values";
 
 /** A set of slots that one viewpoint could take, with what it would bring. */
 export interface Bundle {
@@ -12,13 +12,13 @@ export interface Bundle {
 }
 
 /** A bundle whose profit is `engagement − Σ usage × price`, over the prices that it touches. */
-interface Column {
-  engagement: number;
+interface Column extends Bundle {
   prices: readonly number[];
   usage: readonly number[];
 }
 
 const NEWTON_STEPS = 12;
+const FAVOURITES = 16;
 /** Bundles this many temperatures below a viewpoint's best have no weight to speak of. */
 const NEGLIGIBLE = 14;
 
@@ -37,16 +37,19 @@ export class PriceModel {
   private readonly supply: Float64Array;
   private damping: number;
 
+  private readonly slots: number;
+
   constructor(
     private readonly incumbent: Incumbent,
-    private readonly slots: number,
+    start: Prices,
+    bundles: readonly Bundle[][],
   ) {
-    this.columns = Array.from(incumbent.relevance, () => []);
-    this.point = new Float64Array(slots + 2);
-    this.point[slots + 1] = incumbent.scale;
-    this.supply = new Float64Array(slots + 2).fill(1);
-    this.supply[slots + 1] = -incumbent.floor;
-    this.damping = 1 / incumbent.scale;
+    this.slots = start.slots.length;
+    this.columns = bundles.map((held) => held.map((bundle) => this.toColumn(bundle)));
+    this.point = Float64Array.of(...start.slots, start.share, start.floor);
+    this.supply = new Float64Array(this.slots + 2).fill(1);
+    this.supply[this.slots + 1] = -incumbent.floor;
+    this.damping = 10 / incumbent.scale;
   }
 
   get prices(): Prices {
@@ -56,15 +59,20 @@ export class PriceModel {
 
   /** Adds the bundle if it beats all that the viewpoint has at the present prices, and returns by how much. */
   addIfBetter(viewpoint: number, bundle: Bundle): number {
-    const known = Math.max(...this.columns[viewpoint].map((column) => profit(column, this.point)));
-    const lead = profit(this.toColumn(bundle), this.point) - known;
+    const column = this.toColumn(bundle);
+    const lead = profit(column, this.point) - Math.max(...this.profits(viewpoint));
     if (lead <= 1e-13 * this.incumbent.scale) return 0;
-    this.add(viewpoint, bundle);
+    this.columns[viewpoint].push(column);
     return lead;
   }
 
-  add(viewpoint: number, bundle: Bundle): void {
-    this.columns[viewpoint].push(this.toColumn(bundle));
+  /** A viewpoint's most profitable bundles, each with its weight in the soft maximum. */
+  favourites(viewpoint: number, temperature: number): { bundle: Bundle; weight: number }[] {
+    const profits = this.profits(viewpoint);
+    return Array.from(descendingOrder(profits).subarray(0, FAVOURITES), (index, _) => ({
+      bundle: this.columns[viewpoint][index],
+      weight: Math.exp((profits[index] - Math.max(...profits)) / temperature),
+    }));
   }
 
   /** Moves the prices toward the minimum at this temperature. Returns true when they are near it. */
@@ -74,6 +82,8 @@ export class PriceModel {
       const gradient = this.supply.slice();
       const hessian = new Float64Array(size * size);
       const value = this.evaluate(this.point, temperature, { gradient, hessian });
+      // With too few bundles the model has no minimum. Prices that already seem to win are worth checking.
+      if (step > 0 && value < this.incumbent.value) return false;
       for (let index = 0; index < size; index++) hessian[index * (size + 1)] += this.damping;
       const factor = cholesky(hessian, size);
       this.work += size ** 3 / 200;
@@ -99,8 +109,15 @@ export class PriceModel {
     return false;
   }
 
+  private profits(viewpoint: number): number[] {
+    return this.columns[viewpoint].map((column) => profit(column, this.point));
+  }
+
   private toColumn({ slots, share, term, engagement }: Bundle): Column {
     return {
+      slots,
+      share,
+      term,
       engagement,
       prices: [...slots, this.slots, this.slots + 1],
       usage: [...slots.map(() => 1), share, -term],

@@ -1,22 +1,20 @@
 import { sum } from "../../algebra/vectors";
-import type { ConcaveTerms } from "../../measures/separable";
 import type { Steps } from "../budget";
 import type { Incumbent } from "../incumbent";
-import { type Bundle, PriceModel } from "./price-model";
-import { CellValues, type Prices, ShareGrid } from "./share-grid";
-import type { SlotOrder } from "./slot-order";
+import type { Prices } from "./cell-values";
+import { PriceModel } from "./price-model";
+import type { Market, Region, RegionDraft } from "./region";
 
-/** Prices, the grid they were set on, and the bound that they give. */
-export interface Pricing {
-  grid: ShareGrid;
-  values: CellValues[];
+const MAX_ROUNDS = 200;
+
+/** The bound at one set of prices. */
+interface Quote {
   prices: Prices;
-  /** The part of the bound that belongs to no slot and no viewpoint, rounding margin included. */
+  cheapest: Float64Array;
+  purchases: { cell: number; profit: number }[];
   constant: number;
   bound: number;
 }
-
-const MAX_ROUNDS = 300;
 
 /**
  * Puts a price on every slot and lets each viewpoint buy whichever set of slots it likes, without regard to the others.
@@ -26,64 +24,85 @@ const MAX_ROUNDS = 300;
  *
  * Unlike a bound that treats attention as a fluid, this knows that slots are indivisible. One knapsack table serves all
  * viewpoints. Their best sets go to the model, which proposes the next prices (column generation).
+ * Returns null when the region cannot hold the answer.
  */
-export function* priceSlots(
-  incumbent: Incumbent,
-  order: SlotOrder,
-  terms: ConcaveTerms,
-  resolution: number,
-): Steps<Pricing> {
-  const { viewpoints } = incumbent.problem;
-  const grid = new ShareGrid(order.weights, resolution);
-  const values: CellValues[] = [];
-  for (let viewpoint = 0; viewpoint < viewpoints; viewpoint++) {
-    values.push(new CellValues(grid, order.gains[viewpoint], terms, viewpoint));
-    yield grid.cells;
-  }
-  const model = startingModel(incumbent, order, terms);
-  const taken = new Uint8Array(order.slots.length * grid.cells);
-  let best: Pricing | undefined;
-  let temperature = (0.03 * incumbent.scale) / viewpoints;
-  for (let round = 1; ; round++) {
+export function* priceSlots(incumbent: Incumbent, market: Market, draft: RegionDraft): Steps<Region | null> {
+  const { grid, values } = market;
+  const { scale, problem } = incumbent;
+  const lowest = incumbent.value - 2 * problem.tieTolerance;
+  const spans = values.map((_, viewpoint) => grid.span(draft.low[viewpoint], draft.high[viewpoint]));
+  const quoteWork =
+    (sum(spans.map(([first, last]) => last - first)) + (grid.cells * grid.steps.length) / 3) / 8;
+  const model = new PriceModel(incumbent, draft.prices, draft.bundles);
+  const taken = new Uint8Array(grid.steps.length * grid.cells);
+  // Smoothing costs the bound about one temperature per viewpoint, which need only be small beside the gap.
+  let blur = Math.max(Math.min(0.03 * scale, (draft.bound - incumbent.value) / 2), 1e-8 * scale);
+  let best: Quote | undefined;
+  for (let round = 1, settled = false; ; round++) {
+    const latest = quote(incumbent, market, spans, model.prices, taken);
+    if (latest.bound < lowest) return null;
+    if (best === undefined || latest.bound < best.bound) best = latest;
+    // Only the whole space starts without a bound.
+    if (draft.bound === Number.POSITIVE_INFINITY) incumbent.tighten(latest.bound);
+    const leads = latest.purchases.map(({ cell }, viewpoint) =>
+      model.addIfBetter(viewpoint, {
+        slots: grid.setAt(cell, taken),
+        ...values[viewpoint].betterEnd(cell, latest.prices),
+      }),
+    );
+    yield model.work + quoteWork;
+    const cool = settled && sum(leads) < blur / 2;
+    const enough = Math.max((best.bound - incumbent.value) / 10, 1e-8 * scale);
+    if (incumbent.proven || round === MAX_ROUNDS || (cool && blur <= enough)) break;
+    if (cool) blur /= 3;
     model.work = 0;
-    const settled = model.improve(temperature);
-    const { prices } = model;
-    const cheapest = grid.cheapestSets(prices.slots, taken);
-    const size = sum(prices.slots.map(Math.abs)) + Math.abs(prices.share) + prices.floor;
-    const constant = prices.share - prices.floor * incumbent.floor + incumbent.roundingMargin(size);
-    let bound = constant + sum(prices.slots);
-    let lead = 0;
-    for (const [viewpoint, value] of values.entries()) {
-      const cell = value.bestCell(cheapest, prices);
-      bound += value.at(cell, prices) - cheapest[cell];
-      const { share, term } = value.betterEnd(cell, prices);
-      const engagement = order.gains[viewpoint] * share;
-      lead += model.addIfBetter(viewpoint, { slots: grid.setAt(cell, taken), share, term, engagement });
-    }
-    if (best === undefined || bound < best.bound) best = { grid, values, prices, constant, bound };
-    incumbent.tighten(bound);
-    yield model.work + (grid.cells * (viewpoints + order.slots.length / 2)) / 12;
-    // Smoothing costs the bound about one temperature per viewpoint, which need only be small beside the gap.
-    const blur = temperature * viewpoints;
-    const cool = settled && lead < blur / 2;
-    const enough = Math.max((best.bound - incumbent.value) / 20, 1e-8 * incumbent.scale);
-    if (incumbent.proven || round === MAX_ROUNDS || (cool && blur < enough)) return best;
-    if (cool) temperature /= 3;
+    settled = model.improve(blur / values.length);
   }
+
+  // A viewpoint that gives up more profit than the whole gap rules a feed out, which narrows its range.
+  const { prices, cheapest, purchases, constant, bound } = best;
+  const earning = values.map((value, viewpoint) =>
+    value.sharesEarning(purchases[viewpoint].profit - (bound - lowest), spans[viewpoint], cheapest, prices),
+  );
+  const favourites = values.map((_, viewpoint) => model.favourites(viewpoint, blur / values.length));
+  return {
+    market,
+    prices,
+    constant,
+    bound: Math.min(bound, draft.bound),
+    low: draft.low.map((low, viewpoint) => Math.max(low, earning[viewpoint][0])),
+    high: draft.high.map((high, viewpoint) => Math.min(high, earning[viewpoint][1])),
+    bundles: favourites.map((held) => held.map(({ bundle }) => bundle)),
+    cut: widestMixture(favourites, 1 / grid.resolution),
+  };
 }
 
-/** Starts each viewpoint with no slot, each single slot, and its set in the incumbent, so that prices stay finite. */
-function startingModel(incumbent: Incumbent, order: SlotOrder, terms: ConcaveTerms): PriceModel {
-  const places = Array.from(order.slots.keys());
-  const model = new PriceModel(incumbent, places.length);
-  for (const [viewpoint, gain] of order.gains.entries()) {
-    const bundle = (slots: number[]): Bundle => {
-      const share = sum(slots.map((place) => order.weights[place]));
-      return { slots, share, term: terms.term(viewpoint, share), engagement: gain * share };
-    };
-    const held = places.filter((place) => incumbent.feed[order.slots[place]] === viewpoint);
-    for (const slots of [[], held, places, ...places.map((place) => [place])])
-      model.add(viewpoint, bundle(slots));
+function quote(
+  incumbent: Incumbent,
+  { grid, values }: Market,
+  spans: [number, number][],
+  prices: Prices,
+  taken: Uint8Array,
+): Quote {
+  const cheapest = grid.cheapestSets(prices.slots, taken);
+  const purchases = values.map((value, viewpoint) => value.bestCell(spans[viewpoint], cheapest, prices));
+  const size = sum(prices.slots.map(Math.abs)) + Math.abs(prices.share) + prices.floor;
+  const constant = prices.share - prices.floor * incumbent.floor + incumbent.roundingMargin(size);
+  const bound = constant + sum(prices.slots) + sum(purchases.map(({ profit }) => profit));
+  return { prices, cheapest, purchases, constant, bound };
+}
+
+/** The viewpoint whose favourite shares vary most, provided they vary by more than `finest`. */
+function widestMixture(favourites: ReturnType<PriceModel["favourites"]>[], finest: number): Region["cut"] {
+  let cut: Region["cut"] = null;
+  let widest = finest;
+  for (const [viewpoint, held] of favourites.entries()) {
+    const total = sum(held.map(({ weight }) => weight));
+    const share = sum(held.map(({ bundle, weight }) => weight * bundle.share)) / total;
+    const spread = sum(held.map(({ bundle, weight }) => weight * Math.abs(bundle.share - share))) / total;
+    if (spread <= widest) continue;
+    widest = spread;
+    cut = { viewpoint, share };
   }
-  return model;
+  return cut;
 }

@@ -1,15 +1,7 @@
 import { sum } from "../../algebra/vectors";
-import type { ConcaveTerms } from "../../measures/separable";
 
-/** The multipliers of the Lagrangian bound. Any values give a valid bound, provided `floor` is not negative. */
-export interface Prices {
-  /** Per slot, heaviest first: for the rule that it is filled exactly once. */
-  slots: Float64Array;
-  /** For the rule that shares sum to 1. */
-  share: number;
-  /** λ, for the floor. */
-  floor: number;
-}
+/** More than adding the same weights in another order can change their sum. */
+const SUM_ERROR = 1e-13;
 
 /**
  * Slot weights rounded to whole cells, so that tables can be indexed by a viewpoint's share.
@@ -25,14 +17,30 @@ export class ShareGrid {
   /** NaN where no set of slots lands. */
   readonly middle: Float64Array;
   readonly radius: Float64Array;
+  /** The furthest, in cells, that any set lands from its true weight. */
+  private readonly drift: number;
 
-  constructor(weights: Float64Array, resolution: number) {
+  constructor(
+    weights: Float64Array,
+    readonly resolution: number,
+  ) {
     this.steps = Int32Array.from(weights, (weight) => Math.round(weight * resolution));
     this.cells = sum(this.steps) + 1;
+    this.drift = sum(weights.map((weight, slot) => Math.abs(weight * resolution - this.steps[slot])));
     const least = this.cheapestSets(weights);
     const greatest = this.cheapestSets(weights.map((weight) => -weight));
     this.middle = least.map((low, cell) => (Number.isFinite(low) ? (low - greatest[cell]) / 2 : Number.NaN));
     this.radius = least.map((low, cell) => (-greatest[cell] - low) / 2);
+  }
+
+  /** The first and last cell on which a set weighing from `low` to `high` can land. */
+  span(low: number, high: number): [first: number, last: number] {
+    const { middle, radius, resolution, drift } = this;
+    let first = Math.max(0, Math.floor(low * resolution - drift));
+    let last = Math.min(this.cells - 1, Math.ceil(high * resolution + drift));
+    while (first <= last && !(middle[first] + radius[first] >= low - SUM_ERROR)) first++;
+    while (last >= first && !(middle[last] - radius[last] <= high + SUM_ERROR)) last--;
+    return [first, last];
   }
 
   /** The knapsack table: the least total cost of a set of slots on each cell. `taken` records how it was reached. */
@@ -64,56 +72,5 @@ export class ShareGrid {
       left -= this.steps[slot];
     }
     return slots;
-  }
-}
-
-/** What one viewpoint is worth on each cell of the grid: `(gain − share price) × share + λ × term(share)`, at most. */
-export class CellValues {
-  private readonly terms: Float64Array;
-  private readonly slopes: Float64Array;
-
-  constructor(
-    private readonly grid: ShareGrid,
-    /** Engagement per unit of share. */
-    private readonly gain: number,
-    terms: ConcaveTerms,
-    viewpoint: number,
-  ) {
-    const { middle, radius, cells } = grid;
-    this.terms = new Float64Array(cells);
-    this.slopes = new Float64Array(cells);
-    for (let cell = 0; cell < cells; cell++) {
-      if (Number.isNaN(middle[cell])) continue;
-      this.terms[cell] = terms.term(viewpoint, middle[cell]);
-      if (radius[cell] > 0) this.slopes[cell] = terms.slope(viewpoint, middle[cell]);
-    }
-  }
-
-  /** NaN on a cell that no set lands on. */
-  at(cell: number, prices: Prices): number {
-    const rate = this.gain - prices.share;
-    const atMiddle = rate * this.grid.middle[cell] + prices.floor * this.terms[cell];
-    return atMiddle + Math.abs(rate + prices.floor * this.slopes[cell]) * this.grid.radius[cell];
-  }
-
-  /** The share and the term at the better end of a cell. */
-  betterEnd(cell: number, prices: Prices): { share: number; term: number } {
-    const slope = this.slopes[cell];
-    const offset = Math.sign(this.gain - prices.share + prices.floor * slope) * this.grid.radius[cell];
-    return { share: this.grid.middle[cell] + offset, term: this.terms[cell] + slope * offset };
-  }
-
-  /** The cell whose cheapest set leaves this viewpoint the most profit. */
-  bestCell(cheapest: Float64Array, prices: Prices): number {
-    let best = 0;
-    let highest = Number.NEGATIVE_INFINITY;
-    for (let cell = 0; cell < cheapest.length; cell++) {
-      const profit = this.at(cell, prices) - cheapest[cell];
-      if (profit > highest) {
-        highest = profit;
-        best = cell;
-      }
-    }
-    return best;
   }
 }

@@ -40,6 +40,26 @@ export class ShareOrder {
     return shortfall <= open;
   }
 
+  /** Narrows ranges of shares, in place, to those that can be in order. */
+  narrow(low: Float64Array, high: Float64Array): void {
+    const { byRelevance, leadsNext } = this;
+    let smallest = 1;
+    let allowed = 1;
+    for (const [place, viewpoint] of byRelevance.entries()) {
+      high[viewpoint] = Math.min(high[viewpoint], allowed);
+      smallest = Math.min(smallest, high[viewpoint]);
+      if (leadsNext[place] === 1) allowed = smallest + SHARE_TOLERANCE;
+    }
+    let largest = 0;
+    let required = 0;
+    for (let place = byRelevance.length - 1; place >= 0; place--) {
+      const viewpoint = byRelevance[place];
+      if (leadsNext[place] === 1) required = largest - SHARE_TOLERANCE;
+      low[viewpoint] = Math.max(low[viewpoint], required);
+      largest = Math.max(largest, low[viewpoint]);
+    }
+  }
+
   /** Whether an earlier viewpoint is in the very same position, so that trying this one would repeat its branch. */
   repeatsTwin(viewpoint: number, shares: Float64Array): boolean {
     const twin = this.twins[viewpoint];

@@ -1,52 +1,14 @@
-import type { ConcaveTerms } from "../../measures/separable";
-import { concaveEnvelope, TangentTerms } from "../bounds/concave-envelope";
-import type { Steps } from "../budget";
 import type { Incumbent } from "../incumbent";
 import { precedes, type Quest, type Tree } from "../tree";
-import { CompletionTables } from "./completion-tables";
-import { FluidBound } from "./fluid-bound";
-import { priceSlots } from "./price-slots";
-import { ShareOrder } from "./share-order";
-import { orderSlots, type SlotOrder } from "./slot-order";
+import type { CompletionTables } from "./completion-tables";
+import type { FluidBound } from "./fluid-bound";
+import type { ShareOrder } from "./share-order";
+import type { SlotOrder } from "./slot-order";
 
-const ROOT_BISECTIONS = 30;
 const FLUID_STEPS_PER_VIEWPOINT = 8;
 
-/** Prepares the bounds of a `SlotTree` on a grid of about `resolution` cells, tightening the incumbent's as it goes. */
-export function* buildSlotTree(incumbent: Incumbent, resolution: number): Steps<Tree> {
-  const { measure, tieTolerance } = incumbent.problem;
-  const order = orderSlots(incumbent);
-  let fluid: FluidBound | undefined;
-  let terms: ConcaveTerms;
-  if (measure.kind === "separable") terms = measure;
-  else {
-    const envelope = concaveEnvelope(measure);
-    fluid = new FluidBound(incumbent, order, envelope.measure);
-    yield* settleRoot(incumbent, fluid);
-    terms = new TangentTerms(envelope.measure, envelope.curvature, fluid.rootShares);
-  }
-  const pricing = yield* priceSlots(incumbent, order, terms, resolution);
-  const tables = yield* CompletionTables.build(pricing, incumbent.value - 2 * tieTolerance);
-  return new SlotTree(incumbent, order, tables, fluid);
-}
-
-/** Bisects for the lowest value that the fluid bound rules out, which leaves the root's pouring at its best. */
-function* settleRoot(incumbent: Incumbent, fluid: FluidBound): Steps {
-  let low = incumbent.value - 1e-9 * incumbent.scale;
-  let high = incumbent.goal === "engagement" ? incumbent.scale : 2;
-  for (let round = 0; round < ROOT_BISECTIONS; round++) {
-    const middle = (low + high) / 2;
-    fluid.work = 0;
-    if (fluid.rulesOut(0, middle, 100 * incumbent.problem.viewpoints)) {
-      high = middle;
-      incumbent.tighten(middle);
-    } else low = middle;
-    yield fluid.work;
-  }
-}
-
 /** The tree for a rank-aware floor: each level gives one slot, heaviest first, to a viewpoint. */
-class SlotTree implements Tree {
+export class SlotTree implements Tree {
   readonly levels: number;
   work = 0;
   /** Open slots hold viewpoint 0, which makes this the first feed, lexicographically, of the branch. */
@@ -57,7 +19,6 @@ class SlotTree implements Tree {
   private readonly ceilings: Float64Array;
   private readonly bounds: Float64Array[];
   private readonly losses: Float64Array;
-  private readonly shareOrder: ShareOrder | undefined;
   private readonly inRankOrder: boolean;
 
   constructor(
@@ -65,8 +26,9 @@ class SlotTree implements Tree {
     private readonly order: SlotOrder,
     private readonly tables: CompletionTables,
     private readonly fluid: FluidBound | undefined,
+    private readonly shareOrder: ShareOrder | undefined,
   ) {
-    const { viewpoints, slots, measure, unconstrained } = incumbent.problem;
+    const { viewpoints, slots, unconstrained } = incumbent.problem;
     this.levels = order.slots.length;
     this.partial = new Int32Array(slots);
     this.shares = new Float64Array(viewpoints);
@@ -75,7 +37,6 @@ class SlotTree implements Tree {
     this.ceilings[0] = incumbent.goal === "engagement" ? unconstrained : Number.POSITIVE_INFINITY;
     this.bounds = Array.from(order.slots, () => new Float64Array(viewpoints));
     this.losses = order.gains.map((gain) => order.gains[incumbent.byRelevance[0]] - gain);
-    this.shareOrder = measure.symmetric ? new ShareOrder(incumbent, order) : undefined;
     this.inRankOrder = order.slots.every((slot, level) => level === 0 || slot > order.slots[level - 1]);
   }
 

@@ -1,5 +1,5 @@
-import { descendingOrder } from "../../algebra/vectors";
-import type { Problem } from "../../feeds/problem";
+import { descendingOrder } from "../algebra/vectors";
+import type { Problem } from "../feeds/problem";
 
 /**
  * A bound on the diversity of any feed that needs no search.

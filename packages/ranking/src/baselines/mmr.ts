@@ -1,0 +1,67 @@
+import { checkNumber, checkOptionNames, FRACTION } from "../arguments";
+import { InputError } from "../errors";
+import { type Catalogue, checkCatalogue } from "../feeds/problem";
+import { createMeasure, MEASURE_OPTIONS, type Measure, type MeasureOptions } from "../measures/measure";
+
+/** How a viewpoint's similarities to the slots above are combined. */
+export const REDUNDANCIES = ["max", "mean"] as const;
+
+/** The measure decides what is similar: distance for `rao` and `gaussian`, otherwise only being the same viewpoint. */
+export interface MmrOptions extends Catalogue, MeasureOptions {
+  /** From 0, relevance alone, to 1, novelty alone. */
+  weight: number;
+  /** `max`, the default, is the classic rule. It stops diversifying once every viewpoint has appeared; `mean` does not. */
+  redundancy?: (typeof REDUNDANCIES)[number];
+}
+
+/**
+ * Maximal marginal relevance: each slot in turn takes the viewpoint with the highest
+ * `(1 − weight) × relevance / top relevance − weight × redundancy`.
+ */
+export function mmrFeed(options: MmrOptions): number[] {
+  checkOptionNames(options, ["relevance", "slots", "weight", "redundancy", ...MEASURE_OPTIONS]);
+  const { relevance, slots } = checkCatalogue(options);
+  const { redundancy = "max" } = options;
+  if (!REDUNDANCIES.includes(redundancy)) {
+    throw new InputError({ argument: "redundancy", value: redundancy, expected: REDUNDANCIES.join(" or ") });
+  }
+  const build = mmrBuilder(relevance, slots, createMeasure(options, relevance.length));
+  return build(checkNumber("weight", options.weight, FRACTION), redundancy);
+}
+
+export function mmrBuilder(
+  relevance: Float64Array,
+  slots: number,
+  measure: Measure,
+): (weight: number, redundancy: MmrOptions["redundancy"]) => number[] {
+  const viewpoints = relevance.length;
+  const similarity = similarities(measure, viewpoints);
+  const top = Math.max(...relevance) || 1;
+  return (weight, redundancy) => {
+    const redundant = new Float64Array(viewpoints);
+    return Array.from({ length: slots }, (_, slot) => {
+      let chosen = 0;
+      let highest = Number.NEGATIVE_INFINITY;
+      for (let viewpoint = 0; viewpoint < viewpoints; viewpoint++) {
+        const score = ((1 - weight) * relevance[viewpoint]) / top - weight * redundant[viewpoint];
+        if (score < highest || (score === highest && relevance[viewpoint] <= relevance[chosen])) continue;
+        highest = score;
+        chosen = viewpoint;
+      }
+      for (let viewpoint = 0; viewpoint < viewpoints; viewpoint++) {
+        const excess = similarity[chosen * viewpoints + viewpoint] - redundant[viewpoint];
+        redundant[viewpoint] += redundancy === "mean" ? excess / (slot + 1) : Math.max(0, excess);
+      }
+      return chosen;
+    });
+  };
+}
+
+/** From 0 for the two least alike viewpoints to 1 for the same one. */
+function similarities(measure: Measure, viewpoints: number): Float64Array {
+  if (measure.kind === "separable") {
+    return new Float64Array(viewpoints ** 2).map((_, cell) => Number(cell % (viewpoints + 1) === 0));
+  }
+  const least = Math.min(...measure.matrix);
+  return measure.matrix.map((entry) => (entry - least) / (measure.matrix[0] - least || 1));
+}

@@ -1,0 +1,12 @@
+import { descendingOrder } from "../algebra/vectors";
+import { checkNumber, checkOptionNames, wholeNumber } from "../arguments";
+import { type Catalogue, checkCatalogue } from "../feeds/problem";
+
+/** The `cycle` most relevant viewpoints take turns, best first. By default all of them do. */
+export function roundRobinFeed(options: Catalogue & { cycle?: number }): number[] {
+  checkOptionNames(options, ["relevance", "slots", "cycle"]);
+  const { relevance, slots } = checkCatalogue(options);
+  const cycle = checkNumber("cycle", options.cycle ?? relevance.length, wholeNumber(1, relevance.length));
+  const byRelevance = descendingOrder(relevance);
+  return Array.from({ length: slots }, (_, slot) => byRelevance[slot % cycle]);
+}

@@ -1,0 +1,149 @@
+import { InputError, LimitError } from "../errors";
+import { MAX_RANK } from "../feeds/attention";
+import type { Measure } from "../measures/measure";
+import { xLogX } from "../measures/separable";
+
+/** The most distinct viewpoints that a log may have. */
+export const MAX_LABELS = 65_535;
+
+/** Whole feeds, an entry per row. A feed's rows are adjacent, in any order of rank, and ranks may be skipped. */
+export interface ServedFeeds {
+  /** Feed `f` holds rows `feedOffsets[f]` up to `feedOffsets[f + 1]`. */
+  feedOffsets: Uint32Array;
+  /** From 1. */
+  ranks: Uint16Array;
+  /** From 0. */
+  viewpoints: Uint32Array;
+}
+
+export function checkLabelCount(labels: number): void {
+  if (labels <= MAX_LABELS) return;
+  throw new LimitError(
+    `Diversity is limited to ${MAX_LABELS} viewpoints, and there are at least ${labels}. ` +
+      "Check that the viewpoint is a category and not an item's id.",
+  );
+}
+
+/** The viewpoints of one feed at a time. Its work depends on the feed's length, not on the number of labels. */
+export class FeedMix {
+  /** One more than the highest viewpoint seen. */
+  labels = 0;
+  /** The present feed's total attention; NaN if one of its ranks has no value. */
+  totalAttention = 0;
+  displayedEntropy = 0;
+  exposedEntropy = 0;
+  private rows = 0;
+  private distinct = 0;
+  private feedNumber = 0;
+  private present = new Uint32Array(0);
+  /** By viewpoint, in the present feed: rows, attention, and the rank of one of its rows. */
+  private counts = new Int32Array(0);
+  private attention = new Float64Array(0);
+  private someRank = new Uint16Array(0);
+  private shares = new Float64Array(0);
+  /** By rank: its attention, `x log x` of that and of the rank itself, and the last feed that served it. */
+  private rankAttention = new Float64Array(0);
+  private rankTerms = new Float64Array(0);
+  private countTerms = new Float64Array(0);
+  private lastServed = new Float64Array(0);
+
+  constructor(
+    private readonly curve: (rank: number) => number,
+    private readonly declaredLabels: number | undefined,
+  ) {}
+
+  /** Makes room for a batch's ranks and viewpoints. */
+  prepare({ ranks, viewpoints }: ServedFeeds): void {
+    let { labels } = this;
+    let ranksKnown = this.lastServed.length;
+    for (let row = 0; row < ranks.length; row++) {
+      if (ranks[row] >= ranksKnown) ranksKnown = this.growRanks(ranks[row]);
+      if (viewpoints[row] >= labels) labels = this.growLabels(viewpoints[row], row);
+    }
+  }
+
+  /** Moves on to the feed in these rows of a prepared batch. */
+  read({ ranks, viewpoints }: ServedFeeds, start: number, end: number): void {
+    const { present, counts, attention, someRank, rankAttention, lastServed } = this;
+    for (let index = 0; index < this.distinct; index++) {
+      counts[present[index]] = 0;
+      attention[present[index]] = 0;
+    }
+    const feedNumber = ++this.feedNumber;
+    let distinct = 0;
+    let total = 0;
+    for (let row = start; row < end; row++) {
+      const rank = ranks[row];
+      const viewpoint = viewpoints[row];
+      if (rank === 0 || lastServed[rank] === feedNumber) {
+        throw new InputError({
+          argument: "ranks",
+          index: row,
+          value: rank,
+          expected: "a rank from 1, once per feed",
+        });
+      }
+      lastServed[rank] = feedNumber;
+      total += rankAttention[rank];
+      attention[viewpoint] += rankAttention[rank];
+      someRank[viewpoint] = rank;
+      // Whether a viewpoint is new to the feed is unpredictable, so it is counted without a branch.
+      present[distinct] = viewpoint;
+      distinct += (counts[viewpoint]++ - 1) >>> 31;
+    }
+    this.distinct = distinct;
+    this.rows = end - start;
+    this.totalAttention = total;
+    this.measureEntropies();
+  }
+
+  /** A measure of the present feed's displayed or exposed shares. */
+  diversity(measure: Measure, exposed: boolean): number {
+    const { present, distinct, shares } = this;
+    const weights = exposed ? this.attention : this.counts;
+    const total = exposed ? this.totalAttention : this.rows;
+    for (let index = 0; index < distinct; index++) shares[present[index]] = weights[present[index]] / total;
+    return Math.max(0, measure.valueAmong(shares, present, distinct));
+  }
+
+  /** `H = (W log W − Σ w log w) / W` for weights `w` that sum to `W`, which lets tables supply most logarithms. */
+  private measureEntropies(): void {
+    const { present, counts, countTerms, rankTerms, someRank, attention, rows, totalAttention } = this;
+    let displayed = countTerms[rows];
+    let exposed = xLogX(totalAttention);
+    for (let index = 0; index < this.distinct; index++) {
+      const viewpoint = present[index];
+      const count = counts[viewpoint];
+      displayed -= countTerms[count];
+      exposed -= count === 1 ? rankTerms[someRank[viewpoint]] : xLogX(attention[viewpoint]);
+    }
+    this.displayedEntropy = displayed / rows;
+    this.exposedEntropy = Math.max(0, exposed / totalAttention);
+  }
+
+  private growRanks(rank: number): number {
+    const length = Math.min(2 * rank, MAX_RANK) + 1;
+    this.rankAttention = new Float64Array(length).map((_, each) => this.curve(each));
+    this.rankTerms = this.rankAttention.map(xLogX);
+    this.countTerms = new Float64Array(length).map((_, count) => xLogX(count));
+    this.lastServed = new Float64Array(length);
+    return length;
+  }
+
+  private growLabels(viewpoint: number, row: number): number {
+    if (this.declaredLabels !== undefined && viewpoint >= this.declaredLabels) {
+      const expected = `a number under ${this.declaredLabels}, the count of viewpoints`;
+      throw new InputError({ argument: "viewpoints", index: row, value: viewpoint, expected });
+    }
+    checkLabelCount(viewpoint + 1);
+    this.labels = viewpoint + 1;
+    if (this.labels < this.counts.length) return this.labels;
+    const length = 2 * this.labels;
+    this.present = new Uint32Array(length);
+    this.counts = new Int32Array(length);
+    this.attention = new Float64Array(length);
+    this.someRank = new Uint16Array(length);
+    this.shares = new Float64Array(length);
+    return this.labels;
+  }
+}

@@ -1,0 +1,41 @@
+import type { Interval } from "../result";
+import { studentCritical } from "./student";
+
+const LEVEL = 0.95;
+
+/** The running mean and variance of a value that is measured once per feed. */
+export class Moments {
+  count = 0;
+  mean = 0;
+  private squaredDeviations = 0;
+
+  add(value: number): void {
+    const offset = value - this.mean;
+    this.mean += offset / ++this.count;
+    this.squaredDeviations += offset * (value - this.mean);
+  }
+
+  merge(other: Moments): void {
+    if (other.count === 0) return;
+    const offset = other.mean - this.mean;
+    const otherShare = other.count / (this.count + other.count);
+    this.squaredDeviations += other.squaredDeviations + offset ** 2 * this.count * otherShare;
+    this.mean += offset * otherShare;
+    this.count += other.count;
+  }
+
+  get standardDeviation(): number {
+    return this.count > 1 ? Math.sqrt(this.squaredDeviations / (this.count - 1)) : 0;
+  }
+
+  /** Student's interval for the mean in units of `unit`, within the possible range. One feed leaves the whole range. */
+  interval(unit: number, lowest: number, highest: number): Interval {
+    if (this.count < 2) return { low: lowest, high: highest, level: LEVEL };
+    const reach = (studentCritical(this.count - 1) * this.standardDeviation) / Math.sqrt(this.count);
+    return {
+      low: Math.max(lowest, (this.mean - reach) / unit),
+      high: Math.min(highest, (this.mean + reach) / unit),
+      level: LEVEL,
+    };
+  }
+}

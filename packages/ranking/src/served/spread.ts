@@ -1,0 +1,98 @@
+import type { Interval } from "../result";
+import { Moments } from "./moments";
+
+/** How one kind of diversity is spread over the feeds of a log. */
+export interface Spread {
+  status: "ok";
+  mean: number;
+  /** For the mean, treating feeds as independent draws. */
+  interval: Interval;
+  standardDeviation: number;
+  /** `min` and `max` are exact; the others are within 0.001. */
+  quantiles: Record<"min" | "p10" | "p25" | "median" | "p75" | "p90" | "max", number>;
+  /** Bins of width 0.05. A feed within 0.001 of an edge may be counted on its other side. */
+  histogram: { low: number; high: number; feeds: number }[];
+  /** The mean over feeds of `exp(entropy)`. */
+  effectiveViewpoints: number;
+}
+
+/** Values are entropies in nats, at most log 65,535, or measures, at most 2. A bin is under 0.001 × log 2 wide. */
+const HIGHEST_VALUE = 11.2;
+const BINS_PER_UNIT = 1_500;
+const BARS_PER_UNIT = 20;
+
+/** Gathers a `Spread` in fixed memory. Values are divided by a unit only at the end, when it is known. */
+export class SpreadTally {
+  private readonly moments = new Moments();
+  private readonly counts = new Float64Array(Math.ceil(HIGHEST_VALUE * BINS_PER_UNIT));
+  /** A bin stands for the mean of its values, which is exact where many feeds share one value. */
+  private readonly sums = new Float64Array(this.counts.length);
+  private min = Number.POSITIVE_INFINITY;
+  private max = 0;
+  private effectiveSum = 0;
+
+  add(value: number, entropy: number): void {
+    const bin = (value * BINS_PER_UNIT) | 0;
+    this.counts[bin]++;
+    this.sums[bin] += value;
+    this.moments.add(value);
+    if (value < this.min) this.min = value;
+    if (value > this.max) this.max = value;
+    this.effectiveSum += Math.exp(entropy);
+  }
+
+  merge(other: SpreadTally): void {
+    for (let bin = 0; bin < this.counts.length; bin++) {
+      this.counts[bin] += other.counts[bin];
+      this.sums[bin] += other.sums[bin];
+    }
+    this.moments.merge(other.moments);
+    this.min = Math.min(this.min, other.min);
+    this.max = Math.max(this.max, other.max);
+    this.effectiveSum += other.effectiveSum;
+  }
+
+  /** `highest` is the most that the measure can be. */
+  finish(unit: number, highest: number): Spread {
+    const { moments } = this;
+    const quantile = (share: number): number => this.valueAtPlace(Math.ceil(share * moments.count)) / unit;
+    return {
+      status: "ok",
+      mean: moments.mean / unit,
+      interval: moments.interval(unit, 0, highest),
+      standardDeviation: moments.standardDeviation / unit,
+      quantiles: {
+        min: this.min / unit,
+        p10: quantile(0.1),
+        p25: quantile(0.25),
+        median: quantile(0.5),
+        p75: quantile(0.75),
+        p90: quantile(0.9),
+        max: this.max / unit,
+      },
+      histogram: this.histogram(unit, highest),
+      effectiveViewpoints: this.effectiveSum / moments.count,
+    };
+  }
+
+  /** The value of the feed at this place, counted from 1, in ascending order. */
+  private valueAtPlace(place: number): number {
+    let bin = 0;
+    for (let passed = this.counts[0]; passed < place; passed += this.counts[bin]) bin++;
+    return Math.min(Math.max(this.sums[bin] / this.counts[bin], this.min), this.max);
+  }
+
+  private histogram(unit: number, highest: number): Spread["histogram"] {
+    const bars = Array.from({ length: highest * BARS_PER_UNIT }, (_, bar) => ({
+      low: bar / BARS_PER_UNIT,
+      high: (bar + 1) / BARS_PER_UNIT,
+      feeds: 0,
+    }));
+    for (const [bin, count] of this.counts.entries()) {
+      if (count === 0) continue;
+      const bar = Math.floor((this.sums[bin] / count / unit) * BARS_PER_UNIT + 1e-6);
+      bars[Math.min(bar, bars.length - 1)].feeds += count;
+    }
+    return bars;
+  }
+}
