@@ -5,6 +5,16 @@ import type { Cells } from "./tally";
 /** The most (item, rank, feed length) cells that one tally holds. */
 export const MAX_CELLS = 25_000_000;
 
+/** Refuses a tally past `MAX_CELLS`, and names the ways out. */
+export function requireCellsWithinLimit(cells: number): void {
+  if (cells <= MAX_CELLS) return;
+  throw new LimitError(
+    `The log has more than ${MAX_CELLS.toLocaleString("en")} distinct (item, rank, feed length) cells. ` +
+      "Audit a part of it with --where, use a coarser --item, or count it in a warehouse with " +
+      "`feedaudit sql --suppress 2`.",
+  );
+}
+
 /** Numbers (item, rank, feed length) cells 0, 1, 2… A length of 0 stands for an unknown one. */
 export class CellIndex {
   private readonly index = new KeyIndex();
@@ -15,12 +25,8 @@ export class CellIndex {
 
   indexOf(item: number, rank: number, feedLength: number): number {
     const cell = this.index.indexOf(item, (feedLength << 16) | rank);
-    if (cell < MAX_CELLS) return cell;
-    throw new LimitError(
-      `The log has more than ${MAX_CELLS.toLocaleString("en")} distinct (item, rank, feed length) cells. ` +
-        "Audit a part of it with --where, use a coarser --item, or count it in a warehouse with " +
-        "`feedaudit sql --suppress 2`.",
-    );
+    requireCellsWithinLimit(cell + 1);
+    return cell;
   }
 
   /** The key columns, by cell number. */

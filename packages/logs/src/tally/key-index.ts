@@ -1,10 +1,17 @@
 /** A slot holds the key's two words and its number plus one, so a look-up touches one cache line. */
 const SLOT = 3;
 
+/** Fibonacci hashing: consecutive ids rarely collide, and a table keeps its order as it grows. */
+function homeOf(low: number, high: number, shift: number): number {
+  const mixed = Math.imul(high ^ (high >>> 16), 0x85ebca6b);
+  return Math.imul(SLOT, Math.imul(low ^ mixed, 0x9e3779b1) >>> shift);
+}
+
 /** Numbers 64-bit keys 0, 1, 2… in order of first sight. A `Map` is several times slower and stops at 16.7M keys. */
 export class KeyIndex {
   private slots = new Int32Array(SLOT * 256);
-  private mask = 255;
+  /** Leaves as many top bits of a hash as number the slots. */
+  private shift = 24;
   private count = 0;
 
   /** How many distinct keys have been seen. */
@@ -18,8 +25,27 @@ export class KeyIndex {
     const stored = this.slots[at + 2];
     if (stored !== 0) return stored - 1;
     this.store(at, low, high, ++this.count);
-    if (this.count > this.mask * 0.6) this.grow();
+    // Three slots in five at most are full.
+    if (5 * this.count > this.slots.length) this.grow();
     return this.count - 1;
+  }
+
+  /** `indexOf` for many keys, given as their low and high words in turn, and about twice as fast. */
+  indexAll(words: Int32Array): Uint32Array {
+    let { slots, shift } = this;
+    const numbers = new Uint32Array(words.length >> 1);
+    for (let word = 0; word < words.length; word += 2) {
+      const low = words[word];
+      const high = words[word + 1];
+      const at = homeOf(low, high, shift);
+      if (slots[at] === low && slots[at + 1] === high && slots[at + 2] !== 0) {
+        numbers[word >> 1] = slots[at + 2] - 1;
+      } else {
+        numbers[word >> 1] = this.indexOf(low, high);
+        ({ slots, shift } = this);
+      }
+    }
+    return numbers;
   }
 
   /** The number of a key that has been seen, or -1. */
@@ -45,14 +71,14 @@ export class KeyIndex {
     return new BigUint64Array(this.words().buffer);
   }
 
+  /** The slot that holds a key, or the empty one where it belongs. */
   private slotOf(low: number, high: number): number {
-    const { slots, mask } = this;
-    let hash = Math.imul(low, 0x9e3779b1) ^ Math.imul(high ^ (high >>> 16), 0x85ebca6b);
-    hash = Math.imul(hash ^ (hash >>> 15), 0xc2b2ae35);
-    for (let slot = (hash ^ (hash >>> 16)) & mask; ; slot = (slot + 1) & mask) {
-      const at = SLOT * slot;
-      if ((slots[at] === low && slots[at + 1] === high) || slots[at + 2] === 0) return at;
+    const { slots } = this;
+    let at = homeOf(low, high, this.shift);
+    while ((slots[at] !== low || slots[at + 1] !== high) && slots[at + 2] !== 0) {
+      at = at + SLOT === slots.length ? 0 : at + SLOT;
     }
+    return at;
   }
 
   private store(at: number, low: number, high: number, stored: number): void {
@@ -64,7 +90,7 @@ export class KeyIndex {
   private grow(): void {
     const old = this.slots;
     this.slots = new Int32Array(2 * old.length);
-    this.mask = 2 * this.mask + 1;
+    this.shift--;
     for (let at = 0; at < old.length; at += SLOT) {
       if (old[at + 2] !== 0) this.store(this.slotOf(old[at], old[at + 1]), old[at], old[at + 1], old[at + 2]);
     }
