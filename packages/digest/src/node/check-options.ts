@@ -12,7 +12,7 @@ const NAMES: Check = [isTexts, "a list of one or more names"];
 
 const CHECKS: Record<keyof ReadOptions, Check> = {
   files: [isTexts, "a list of one or more paths"],
-  feed: NAMES,
+  feed: [(names: string[]) => names?.length === 0 || isTexts(names), "a list of names"],
   item: NAMES,
   columns: [
     (names: unknown) => Array.isArray(names) && names.every((name) => typeof name === "string"),

@@ -1,6 +1,6 @@
 import { FileError } from "../errors";
 import { quoted } from "./columns/find-column";
-import type { Mapping } from "./columns/map-columns";
+import type { Mapping } from "./columns/mapping";
 import type { Table } from "./files/table";
 import type { SecondFiles } from "./joins/load-joins";
 import type { Plan } from "./query/select-impressions";

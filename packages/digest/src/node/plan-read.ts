@@ -1,6 +1,7 @@
 import { FileError } from "../errors";
 import { publishedNames } from "./columns/datasets";
-import { type Mapping, mapColumns, namedColumns } from "./columns/map-columns";
+import { mapColumns, namedColumns } from "./columns/map-columns";
+import type { Mapping } from "./columns/mapping";
 import { isUsualName, plainName } from "./columns/usual-names";
 import type { Database } from "./duckdb/database";
 import { explainFailure } from "./files/explain-failure";

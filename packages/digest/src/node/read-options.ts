@@ -10,7 +10,7 @@ export interface Progress {
 export interface ReadOptions {
   /** Files, or folders of files. */
   files: readonly string[];
-  /** The columns that together identify one served list. */
+  /** The columns that together identify one served list. An empty list reads the log as having no feed id. */
   feed?: readonly string[];
   /** The columns that together identify an item. */
   item?: readonly string[];

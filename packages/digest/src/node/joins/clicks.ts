@@ -1,6 +1,6 @@
 import { FileError } from "../../errors";
 import { columnNamed, recognise } from "../columns/find-column";
-import { idPart, type Mapping } from "../columns/map-columns";
+import { idPart, type Mapping } from "../columns/mapping";
 import type { Database } from "../duckdb/database";
 import type { Column, Table } from "../files/table";
 import { isEvent } from "../query/events";

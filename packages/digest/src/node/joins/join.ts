@@ -1,5 +1,5 @@
 import { columnNamed, missingColumn, quoted, recognise } from "../columns/find-column";
-import type { Mapping } from "../columns/map-columns";
+import type { Mapping } from "../columns/mapping";
 import type { Chunk } from "../duckdb/chunk";
 import type { Database } from "../duckdb/database";
 import { explainFailure } from "../files/explain-failure";

@@ -1,6 +1,6 @@
 import { FileError } from "../../errors";
 import { missingColumn, quoted, recognise, requireColumn } from "../columns/find-column";
-import type { Mapping } from "../columns/map-columns";
+import type { Mapping } from "../columns/mapping";
 import type { Database } from "../duckdb/database";
 import type { Column, Table } from "../files/table";
 import { combinedKey, textRule } from "../query/id-rules";

@@ -1,6 +1,6 @@
 import { FileError } from "../../errors";
 import { missingColumn, quoted, recognise, requireColumn } from "../columns/find-column";
-import { idPart, type Mapping } from "../columns/map-columns";
+import { idPart, type Mapping } from "../columns/mapping";
 import { asList, holdsPrintedLists, placesIn } from "../columns/text-lists";
 import type { Database } from "../duckdb/database";
 import type { Column, Table } from "../files/table";

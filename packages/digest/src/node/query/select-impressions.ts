@@ -1,4 +1,4 @@
-import type { Mapping } from "../columns/map-columns";
+import type { Mapping } from "../columns/mapping";
 import type { Column } from "../files/table";
 import type { ReadOptions } from "../read-options";
 import type { Needs } from "../source";

@@ -111,16 +111,17 @@ export class Selection {
     const isNumbered = isTraced || inputs.some(({ column }) => column.sql === ROW_NUMBER);
     const added = ["*", ...this.exposed, ...(isNumbered ? [`row_number() OVER () AS ${ROW_NUMBER}`] : [])];
     const filter = this.skips.length > 0 ? `WHERE CASE ${this.skips.join(" ")} ELSE true END` : "";
-    const raw = inputs.map(
-      ({ column }, at) => `${column.isList ? `unnest(${column.sql})` : column.sql} AS raw${at}`,
-    );
-    const parsed = inputs.map(({ rule }, at) => `${rule.parse(`raw${at}`)} AS parsed${at}`);
-    const checked = inputs.map(
-      ({ rule }, at) => `${rule.check?.(`parsed${at}`, `raw${at}`) ?? `parsed${at}`} AS checked${at}`,
-    );
-    if (isTraced) raw.push(ROW_NUMBER, "file_number");
-    return `(SELECT *, ${checked.join(", ")} FROM (SELECT *, ${parsed.join(", ")} FROM (
-      SELECT ${raw.join(", ")} FROM (SELECT ${added.join(", ")} FROM ${this.table.from}) ${filter})))`;
+    const carried = isTraced ? [ROW_NUMBER, "file_number"] : [];
+    const step = (name: string, sql: (input: Input, at: number) => string, kept: string[]): string =>
+      [...kept, ...inputs.map((input, at) => `${sql(input, at)} AS ${name}${at}`)].join(", ");
+    const steps = [
+      step("raw", ({ column }, at) => (column.isList ? `unnest(whole${at})` : `whole${at}`), carried),
+      step("parsed", ({ rule }, at) => rule.parse(`raw${at}`), ["*"]),
+      step("checked", ({ rule }, at) => rule.check?.(`parsed${at}`, `raw${at}`) ?? `parsed${at}`, ["*"]),
+    ];
+    const whole = step("whole", ({ column }) => column.sql, carried);
+    const rows = `(SELECT ${whole} FROM (SELECT ${added.join(", ")} FROM ${this.table.from}) ${filter})`;
+    return steps.reduce((inner, columns) => `(SELECT ${columns} FROM ${inner})`, rows);
   }
 
   private requireLength(column: Column, list: Column): void {

@@ -103,17 +103,21 @@ export class FeedAssembler {
   }
 
   private pass(rows: Rows, offsets: Uint32Array): void {
-    const { seen } = this;
-    const words = wordsOf(rows);
-    for (let feed = 1; feed < offsets.length; feed++) {
-      const start = offsets[feed - 1];
-      if (seen && seen.indexOf(words[2 * start], words[2 * start + 1]) < this.feeds) {
-        throw new StartOver({ sortByFeed: true });
+    const feeds = offsets.length - 1;
+    if (this.seen) {
+      const words = wordsOf(rows);
+      const ids = new Int32Array(2 * feeds);
+      for (let feed = 0; feed < feeds; feed++) {
+        ids[2 * feed] = words[2 * offsets[feed]];
+        ids[2 * feed + 1] = words[2 * offsets[feed] + 1];
       }
-      if (this.settings.hasRanks) this.checkRanks(rows, start, offsets[feed]);
-      this.feeds++;
+      this.seen.indexAll(ids);
+      if (this.seen.size < this.feeds + feeds) throw new StartOver({ sortByFeed: true });
+      if (this.seen.size > REMEMBERED_FEEDS) this.seen = undefined;
     }
-    if (this.feeds > REMEMBERED_FEEDS) this.seen = undefined;
+    for (let feed = 0; feed < feeds; feed++, this.feeds++) {
+      if (this.settings.hasRanks) this.checkRanks(rows, offsets[feed], offsets[feed + 1]);
+    }
     this.emit(rows, offsets);
   }
 

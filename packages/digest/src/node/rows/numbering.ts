@@ -9,12 +9,12 @@ const MAX_VIEWPOINTS = 10_000;
 
 /** Numbers a key column's values by first sight, and calls `meet` with the row of each new one. */
 function numberKeys(chunk: Chunk, name: string, index: KeyIndex, meet: (row: number) => void): Uint32Array {
-  const words = chunk.words(name);
-  const numbers = new Uint32Array(chunk.size);
-  for (let row = 0; row < numbers.length; row++) {
-    const known = index.size;
-    numbers[row] = index.indexOf(words[2 * row], words[2 * row + 1]);
-    if (numbers[row] === known) meet(row);
+  let next = index.size;
+  const numbers = index.indexAll(chunk.words(name));
+  for (let row = 0; next < index.size; row++) {
+    if (numbers[row] !== next) continue;
+    meet(row);
+    next++;
   }
   return numbers;
 }
@@ -50,10 +50,9 @@ export class Numbering {
       itemTexts.push([]);
     }
     const words = chunk.words("item");
-    const items = new Uint32Array(chunk.size);
-    for (let row = 0; row < items.length; row++) {
-      items[row] = itemIndexes[groups ? groups[row] : 0].indexOf(words[2 * row], words[2 * row + 1]);
-    }
+    const items = groups
+      ? groups.map((group, row) => itemIndexes[group].indexOf(words[2 * row], words[2 * row + 1]))
+      : itemIndexes[0].indexAll(words);
     const parts: ((row: number) => string)[] = [];
     while (chunk.has(`itemText${parts.length}`)) parts.push(chunk.texts(`itemText${parts.length}`));
     for (let row = 0; parts.length > 0 && row < items.length; row++) {

@@ -1,0 +1,36 @@
+import type { Column, Table } from "../files/table";
+import type { Role } from "../source";
+import type { Dataset } from "./datasets";
+import { tierOf } from "./usual-names";
+
+/** The roles that one column fills with one value for each impression. */
+export type ValueRole = Exclude<Role, "feed" | "item">;
+
+/** Which columns of one table mean what. */
+export interface Mapping {
+  table: Table;
+  dataset?: Dataset;
+  feed: Column[];
+  item: Column[];
+  /** Joins the item key, or a target log. */
+  query?: Column;
+  queryJoinsItem: boolean;
+  values: Partial<Record<ValueRole, Column>>;
+  by?: Column;
+  clickedItem?: Column;
+  /** Tells impressions from clicks, where each is a row of its own. */
+  event?: Column;
+  /** Counts impressions, in what may be a table of totals and not a log. */
+  impressionCount?: Column;
+  /** Has an entry for each impression, where a row holds many. */
+  list?: Column;
+  /** Each row of lists is a feed, whatever its id. */
+  rowIsFeed: boolean;
+}
+
+/** Of the columns of an item key, the one that holds the item's own id. */
+export function idPart(item: readonly Column[]): Column | undefined {
+  return (
+    item.find((part) => part.isList) ?? item.find((part) => tierOf(part.name, "item") < 2) ?? item.at(-1)
+  );
+}
