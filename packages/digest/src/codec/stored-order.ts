@@ -1,6 +1,9 @@
 import type { Cells, FeedProfiles, Tally } from "@feedaudit/logs";
 import { CELL_COUNTS } from "./layout";
 
+const DIGIT_BITS = 11;
+const DIGIT_MASK = 2 ** DIGIT_BITS - 1;
+
 /**
  * The same tally in the one order that a digest stores. Items go by their keys or, without keys, by a hash of their
  * own counts, so that nothing is left of the log's ids or row order. Items without a cell lose their number and key.
@@ -48,20 +51,22 @@ function hashCounts(cells: Cells, itemCount: number): Uint32Array[] {
   });
 }
 
-/** Row numbers sorted by the first column, then the second, and so on: a radix sort, 16 bits a pass. */
+/** Row numbers sorted by the first column, then the second, and so on: a radix sort. */
 function sortedRows(columns: (Uint16Array | Uint32Array)[]): Uint32Array {
   const { length } = columns[0];
-  let order = new Uint32Array(length).map((_, row) => row);
+  let order = new Uint32Array(length);
   let next = new Uint32Array(length);
+  for (let row = 0; row < length; row++) order[row] = row;
   for (const column of columns.toReversed()) {
-    for (let shift = 0; shift < column.BYTES_PER_ELEMENT * 8; shift += 16) {
-      const starts = new Uint32Array(0x10001);
-      for (let row = 0; row < length; row++) starts[((column[row] >>> shift) & 0xffff) + 1]++;
-      if (starts.includes(length)) continue;
+    for (let shift = 0; shift < column.BYTES_PER_ELEMENT * 8; shift += DIGIT_BITS) {
+      const starts = new Uint32Array(DIGIT_MASK + 2);
+      for (let row = 0; row < length; row++) starts[((column[row] >>> shift) & DIGIT_MASK) + 1]++;
+      const isOneDigit = starts.includes(length);
+      if (isOneDigit) continue;
       for (let digit = 1; digit < starts.length; digit++) starts[digit] += starts[digit - 1];
       for (let place = 0; place < length; place++) {
         const row = order[place];
-        next[starts[(column[row] >>> shift) & 0xffff]++] = row;
+        next[starts[(column[row] >>> shift) & DIGIT_MASK]++] = row;
       }
       [order, next] = [next, order];
     }

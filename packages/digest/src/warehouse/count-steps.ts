@@ -97,7 +97,7 @@ function tallied({ by, feed, displayed, where, suppress, minDisplayed }: QueryPl
   });
   const counts = COUNT_NAMES.map((name) => {
     const sections = COUNT_COLUMNS[name].map((section) => `'${section}'`).join(", ");
-    return `CAST(CASE WHEN feedaudit_section IN (${sections}) THEN ${name} ELSE 0 END AS BIGINT) AS ${name}`;
+    return `CAST(CASE WHEN feedaudit_section IN (${sections}) THEN COALESCE(${name}, 0) ELSE 0 END AS BIGINT) AS ${name}`;
   });
   return {
     name: "tallied",
@@ -117,6 +117,9 @@ function sealed({ dialect }: QueryPlan): Step {
     name: "sealed",
     comment: "A checksum over all rows shows an export that was cut or edited.",
     select: ["*", `CAST(${caseOf([["feedaudit_section = 'total'", checksum]], "0")} AS BIGINT) AS checksum`],
-    clauses: ["ORDER BY feedaudit_section DESC, group_key, label, item_number, rank, feed_length"],
+    clauses: [
+      "ORDER BY feedaudit_section <> 'total', feedaudit_section, group_key, label,",
+      "  item_number, rank, feed_length, feed_clicks, rank_sum, rank_square_sum",
+    ],
   };
 }

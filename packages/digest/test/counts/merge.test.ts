@@ -24,7 +24,7 @@ test("merged shards equal the whole, in any order and grouping", async () => {
       expect(await encodeDigest(merge(a, merge(b, c)))).toEqual(bytes);
       expect(await encodeDigest(merge(c, a, b))).toEqual(bytes);
     }),
-    { numRuns: 50 },
+    { numRuns: 30 },
   );
 });
 

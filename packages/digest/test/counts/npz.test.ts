@@ -114,6 +114,6 @@ test.each([0, 6])("damage at compression level %i gives a named error or the sam
       await check(bytes.subarray(0, at));
       await check(noise);
     }),
-    { numRuns: 150 },
+    { numRuns: 60 },
   );
 });

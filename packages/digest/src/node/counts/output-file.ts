@@ -4,33 +4,33 @@ import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { FileError } from "../../errors";
 import { listFiles } from "../files/list-files";
 
-function unwritable(out: string, cause: NodeJS.ErrnoException): never {
+function unwritable(path: string, cause: NodeJS.ErrnoException): never {
   throw new FileError(
-    `${out} cannot be written (${cause.code}). Check that its folder exists, is writable and has room.`,
+    `${path} cannot be written (${cause.code}). Check that its folder exists, is writable and has room.`,
     { cause },
   );
 }
 
-/** Where `out` really is, once it is known to be none of the inputs, under any name, and in no folder of them. */
-export async function resolveOutput(out: string, inputs: readonly string[]): Promise<string> {
-  const target = await realpath(out)
-    .catch(async () => join(await realpath(dirname(out)), basename(out)))
-    .catch((cause) => unwritable(out, cause));
-  const existing = await stat(out, { bigint: true }).catch(() => undefined);
-  if ((existing && !existing.isFile()) || /[/\\]$/.test(out))
-    throw new FileError(`${out} is not a plain file. Give --out a file's name.`);
-  await access(dirname(target), constants.W_OK).catch((cause) => unwritable(out, cause));
+/** Refuses what `writeOutput` would, so that a long job can fail at its start. Returns the path with links resolved. */
+export async function checkOutput({ path, inputs }: Omit<Output, "contents">): Promise<string> {
+  const target = await realpath(path)
+    .catch(async () => join(await realpath(dirname(path)), basename(path)))
+    .catch((cause) => unwritable(path, cause));
+  const existing = await stat(path, { bigint: true }).catch(() => undefined);
+  if ((existing && !existing.isFile()) || /[/\\]$/.test(path))
+    throw new FileError(`${path} is not a plain file. Give the name of a file to write.`);
+  await access(dirname(target), constants.W_OK).catch((cause) => unwritable(path, cause));
 
   for (const input of inputs) {
     for (const file of await listFiles([input])) {
       const { dev, ino } = await stat(file, { bigint: true });
       if (existing?.dev === dev && existing.ino === ino) {
-        throw new FileError(`${out} would overwrite the input ${file}. Choose another --out.`);
+        throw new FileError(`${path} would overwrite the input ${file}. Write it elsewhere.`);
       }
     }
     if ((await stat(input)).isDirectory() && isWithin(target, await realpath(input))) {
       throw new FileError(
-        `${out} is inside the input folder ${input}, and would be read with it. Choose another --out.`,
+        `${path} is inside the input folder ${input}, and would be read with it. Write it elsewhere.`,
       );
     }
   }
@@ -42,12 +42,22 @@ function isWithin(path: string, folder: string): boolean {
   return !isAbsolute(route) && route.split(sep)[0] !== "..";
 }
 
-/** The file appears whole or not at all, even after a crash. */
-export async function writeAtomically(path: string, bytes: Uint8Array): Promise<void> {
-  const draft = join(dirname(path), `.feedaudit-${randomUUID()}`);
+/** What to write, and the files or folders that it must not disturb. */
+export interface Output {
+  path: string;
+  contents: string | Uint8Array;
+  inputs: readonly string[];
+}
+
+/** Writes a file whole or not at all, even after a crash, and never over an input or inside a folder of inputs. */
+export async function writeOutput({ path, contents, inputs }: Output): Promise<void> {
+  const target = await checkOutput({ path, inputs });
+  const draft = join(dirname(target), `.feedaudit-${randomUUID()}`);
+  // A file that was kept private stays so.
+  const mode = (await stat(target).catch(() => undefined))?.mode;
   try {
-    await writeFile(draft, bytes, { flag: "wx", flush: true });
-    await rename(draft, path);
+    await writeFile(draft, contents, { flag: "wx", flush: true, mode });
+    await rename(draft, target);
   } catch (cause) {
     await rm(draft, { force: true });
     unwritable(path, cause as NodeJS.ErrnoException);

@@ -26,9 +26,7 @@ const PART_KEY = TEXT_COLUMNS.join(", ");
 const HEADER_HINTS = {
   isKnown: (name: string): boolean => TABLE_COLUMNS.includes(name.toLowerCase()),
   namesFor: (row: readonly string[]): readonly string[] | undefined =>
-    row.length === TABLE_COLUMNS.length && SECTIONS.some((name) => name === row[0])
-      ? TABLE_COLUMNS
-      : undefined,
+    SECTIONS.some((name) => name === row[0]) ? TABLE_COLUMNS : undefined,
 };
 
 /** The rows of a warehouse's tally table, from the file or part files that it was exported to. */

@@ -8,7 +8,7 @@ import type { Source } from "../source";
 import { digestLogs, hashSources } from "./digest-logs";
 import { keyIdOf, readKey } from "./item-keys";
 import { type CountOptions, loadStored, type Stored } from "./load-stored";
-import { resolveOutput, writeAtomically } from "./output-file";
+import { checkOutput, writeOutput } from "./output-file";
 import { type Counts, storedSource } from "./read-counts";
 
 /** What to read, and the digest to make of it. */
@@ -45,14 +45,14 @@ export async function writeDigest({
   const inputs = [...options.files, options.clickLog, options.labels, keyFile].filter(
     (path) => path !== undefined,
   );
-  const target = await resolveOutput(out, inputs);
+  await checkOutput({ path: out, inputs });
 
   const whole = stored ? await digestStored(stored, key) : await digestLogs(logOptions, key);
   const digest =
     suppress === undefined ? whole.digest : suppressed(whole.digest, suppress, key !== undefined);
   const bytes = await encodeDigest(digest);
   options.signal?.throwIfAborted();
-  await writeAtomically(target, bytes);
+  await writeOutput({ path: out, contents: bytes, inputs });
   return {
     source: whole.source,
     groups: digest.groups,
