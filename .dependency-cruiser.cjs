@@ -2,7 +2,10 @@
 const source = (names) => `^packages/(${names})/src/`;
 // A sibling resolves to its built files, or stays a bare name before the first build.
 const sibling = (names) => `^(packages/(${names})/(?!node_modules)|@feedaudit/(${names})($|/))`;
-const BROWSER_SAFE = { path: source("logs|offpolicy|ranking|digest|report"), pathNot: "^packages/digest/src/node/" };
+const BROWSER_SAFE = {
+  path: source("logs|offpolicy|ranking|digest|report"),
+  pathNot: "^packages/digest/src/node/",
+};
 
 const rules = {
   "pure-packages-import-no-sibling": {
@@ -31,7 +34,10 @@ const rules = {
   },
   "browser-code-uses-no-node-module": { from: BROWSER_SAFE, to: { dependencyTypes: ["core"] } },
   "browser-code-reaches-no-reader": { from: BROWSER_SAFE, to: { path: "^packages/digest/src/node/|duckdb" } },
-  "no-network": { from: { path: source("[^/]+") }, to: { path: "^(node:)?(https?|http2|net|tls|dgram|dns)$" } },
+  "no-network": {
+    from: { path: source("[^/]+") },
+    to: { path: "^(node:)?(https?|http2|net|tls|dgram|dns)$" },
+  },
   "no-cycles": { from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } } },
 };
 

@@ -50,6 +50,9 @@ importers:
 
   packages/cli:
     dependencies:
+      '@duckdb/node-bindings':
+        specifier: 2.0.0-r.1
+        version: 2.0.0-r.1
       '@feedaudit/digest':
         specifier: workspace:*
         version: link:../digest
@@ -65,9 +68,30 @@ importers:
       '@feedaudit/report':
         specifier: workspace:*
         version: link:../report
+      apache-arrow:
+        specifier: 21.2.0
+        version: 21.2.0
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      csv-stringify:
+        specifier: ^6.9.0
+        version: 6.9.0
+      fast-string-width:
+        specifier: ^3.0.2
+        version: 3.0.2
+      fast-wrap-ansi:
+        specifier: ^0.2.4
+        version: 0.2.4
+      fzstd:
+        specifier: ^0.1.1
+        version: 0.1.1
+      lz4-napi:
+        specifier: ^2.10.0
+        version: 2.10.0
+      pure-rand:
+        specifier: ^8.4.2
+        version: 8.4.2
 
   packages/digest:
     dependencies:
@@ -2122,6 +2146,9 @@ packages:
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
     engines: {node: '>= 8'}
+
+  csv-stringify@6.9.0:
+    resolution: {integrity: sha512-6b3e29CILFfSQ2nDRuZMRROzQOpPuJ+s8zPB5H7eK5ncXBbFOyVuRLU5Sx/zAUmVri3Ly49GyC8NEme4SVSAbA==}
 
   d3-dsv@3.0.2:
     resolution: {integrity: sha512-FUnXhX7I4/AXyRCZzwfZTDGSq8PGZ4oR0tiCBqNGOZMsDrQ+6sIWNQnBzcCGhzJKZ6uCvCezTwflUqI209RRiQ==}
@@ -4901,6 +4928,8 @@ snapshots:
       path-key: 3.1.1
       shebang-command: 2.0.0
       which: 2.0.2
+
+  csv-stringify@6.9.0: {}
 
   d3-dsv@3.0.2:
     dependencies:

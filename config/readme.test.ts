@@ -7,7 +7,9 @@ import { expect, onTestFinished, test } from "vitest";
 
 // Runs in every package: each `ts` block of its README must type-check against the built package,
 // and print what the comments after its `console.log` calls say.
-const examples = [...readFileSync("README.md", "utf8").matchAll(/^```ts\n(.*?)^```/gms)].map((match) => match[1]);
+const examples = [...readFileSync("README.md", "utf8").matchAll(/^```ts\n(.*?)^```/gms)].map(
+  (match) => match[1],
+);
 
 test("the README's examples compile and print what they say", () => {
   expect(examples).not.toEqual([]);

@@ -23,7 +23,10 @@ export async function run({ args, ...terminal }: Terminal & { args: readonly str
 }
 
 /** A library names its argument, `minSlots`; the user typed `--min-slots`. */
-function withFlagName({ message, argument }: Error & { argument?: string }, command: Command | undefined): string {
+function withFlagName(
+  { message, argument }: Error & { argument?: string },
+  command: Command | undefined,
+): string {
   const flag = command?.options.find((option) => option.attributeName() === argument)?.long;
   return flag && argument && message.startsWith(argument) ? flag + message.slice(argument.length) : message;
 }

@@ -3,6 +3,16 @@ import type { Assumption } from "@feedaudit/logs";
 /** A result put into words once, for the terminal and the page alike. Every string is plain text. */
 export interface Document {
   title: string;
+  /** What was read, which every part shares. */
+  input: Section[];
+  /** One part, or one for each group of a log that was split. */
+  parts: Part[];
+}
+
+/** One finding, with its evidence. */
+export interface Part {
+  /** Names the group, where there are several. */
+  name?: string;
   /** The answer, or the reason there is none, in a sentence or two. */
   finding: string;
   refused: boolean;

@@ -1,1 +1,15 @@
-export {};
+export type { AuditResult } from "./audit/audit-result";
+export { describeAudit } from "./audit/describe-audit";
+export {
+  type DigestReport,
+  describeDigest,
+  describeSimulation,
+  type SimulationReport,
+} from "./describe-written";
+export { type Attention, type DiversityResult, describeDiversity } from "./diversity/describe-diversity";
+export type { Document } from "./document";
+export { describeEvaluation, type EvaluationResult } from "./evaluate/describe-evaluation";
+export { printable } from "./format";
+export type { LogReport } from "./log-document";
+export { describeRank, type RankReport } from "./rank/describe-rank";
+export { renderText } from "./text/render-text";

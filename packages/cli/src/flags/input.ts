@@ -26,10 +26,17 @@ export function addColumnFlags(command: Command): Command {
 /** The log's files, its columns, and the shapes that a file can take. */
 export function addInputFlags(command: Command): Command {
   return addColumnFlags(command)
-    .argument("<files...>", "CSV, TSV, JSON Lines, Parquet, Arrow or Feather files, folders of them, or digests")
-    .addOption(new Option("--clicked-item <column>", "clicks as item ids instead of flags").conflicts("click"))
+    .argument(
+      "<files...>",
+      "CSV, TSV, JSON Lines, Parquet, Arrow or Feather files, folders of them, or digests",
+    )
+    .addOption(
+      new Option("--clicked-item <column>", "clicks as item ids instead of flags").conflicts("click"),
+    )
     .optionsGroup(FILES)
-    .addOption(new Option("--click-log <file>", "clicks in their own file, a row each").conflicts("clickedItem"))
+    .addOption(
+      new Option("--click-log <file>", "clicks in their own file, a row each").conflicts("clickedItem"),
+    )
     .option("--labels <file>", "each item's viewpoint, in its own file")
     .option("--list-separator <text>", "what separates the entries of lists kept as text")
     .option("--columns <names>", "the column names of a file with no header", names)

@@ -13,7 +13,10 @@ function numberThat(expected: string, holds: (value: number) => boolean): Parser
 
 export const anyNumber: Parser<number> = numberThat("a number such as 0.5", () => true);
 export const positiveNumber: Parser<number> = numberThat("a number above 0", (value) => value > 0);
-export const probability: Parser<number> = numberThat("a number between 0 and 1", (value) => value > 0 && value < 1);
+export const probability: Parser<number> = numberThat(
+  "a number between 0 and 1",
+  (value) => value > 0 && value < 1,
+);
 export const positiveWhole: Parser<number> = numberThat(
   "a whole number of at least 1",
   (value) => Number.isInteger(value) && value >= 1,

@@ -1,23 +1,34 @@
 import stringWidth from "fast-string-width";
 import { wrapAnsi } from "fast-wrap-ansi";
-import type { Block, Document, Facts, Table } from "../document";
+import type { Block, Document, Facts, Part, Section, Table } from "../document";
 import { printable } from "../format";
 
 const INDENT = "  ";
 
-/** The sections, then the finding and what it assumes, which a terminal leaves in view. */
-export function layOut({ title, finding, sections, assumptions }: Document, width: number): string {
+/** A document as terminal text. Each part ends on its finding and what that assumes, where the eye lands. */
+export function renderText({ document, width = 100 }: { document: Document; width?: number }): string {
   const inner = width - INDENT.length;
   const titled = (heading: string, lines: string[]): string[] =>
-    lines.length === 0 ? [] : ["", printable(heading), ...lines.map((line) => INDENT + line)];
-  const assumed = assumptions.flatMap(({ message }) => hanging("- ", message, inner));
-  const lines = [
-    ...wrap(title, width),
-    ...sections.flatMap(({ heading, blocks }) => titled(heading, blocks.flatMap((block) => blockLines(block, inner)))),
-    ...titled("Finding", wrap(finding, inner)),
-    ...titled("Assumed, since the log cannot show it", assumed),
+    lines.length === 0 ? [] : [printable(heading), ...lines.map((line) => INDENT + line)];
+  const sectionLines = ({ heading, blocks }: Section): string[] =>
+    titled(
+      heading,
+      blocks.flatMap((block) => blockLines(block, inner)),
+    );
+  const partLines = ({ name, sections, finding, assumptions }: Part): string[][] => [
+    name === undefined ? [] : [`== ${printable(name)} ==`],
+    ...sections.map(sectionLines),
+    titled("Finding", wrap(finding, inner)),
+    titled(
+      "Assumed, since the log cannot show it",
+      assumptions.flatMap(({ message }) => hanging("- ", message, inner)),
+    ),
   ];
-  return `${lines.map((line) => line.trimEnd()).join("\n")}\n`;
+  const paragraphs = [...document.input.map(sectionLines), ...document.parts.flatMap(partLines)];
+  return paragraphs
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.map((line) => `${line.trimEnd()}\n`).join(""))
+    .join("\n");
 }
 
 function blockLines(block: Block, width: number): string[] {
@@ -27,14 +38,20 @@ function blockLines(block: Block, width: number): string[] {
 }
 
 function factLines({ facts }: Facts, width: number): string[] {
-  const labels = alignedColumn(facts.map(([label]) => label), "left");
+  const labels = alignedColumn(
+    facts.map(([label]) => label),
+    "left",
+  );
   return facts.flatMap(([, text], row) => hanging(labels[row] + INDENT, text, width));
 }
 
 function tableLines({ columns, rows }: Table): string[] {
   const lines = [columns, ...rows];
   const aligned = columns.map((_, column) =>
-    alignedColumn(lines.map((cells) => cells[column] ?? ""), column === 0 ? "left" : "right"),
+    alignedColumn(
+      lines.map((cells) => cells[column] ?? ""),
+      column === 0 ? "left" : "right",
+    ),
   );
   return lines.map((_, line) => aligned.map((cells) => cells[line]).join(INDENT));
 }

@@ -1,0 +1,23 @@
+import { Command } from "commander";
+import { addBiasFlags } from "../flags/bias";
+import { addInputFlags } from "../flags/input";
+import { addExamples, addOutputFlags } from "../flags/output";
+import type { Terminal } from "../terminal";
+
+export function auditCommand(terminal: Terminal): Command {
+  const command = new Command("audit")
+    .summary("check a click log, and measure its position bias")
+    .description(
+      "Says whether a log's order means anything, whether position bias can be estimated from it, what form it " +
+        "takes and how severe it is. Columns with usual names are found without flags.",
+    );
+  addOutputFlags(addBiasFlags(addInputFlags(command))).option(
+    "--weights-out <file>",
+    "write exposure and its inverse by rank as CSV, for training a ranker",
+  );
+  return addExamples(
+    command,
+    "audit clicks.parquet",
+    "audit log.csv --feed search_id --item hotel_id --click clicked --by device",
+  ).action(async (files, flags) => (await import("../jobs/audit")).audit(files, flags, terminal));
+}

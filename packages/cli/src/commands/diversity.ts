@@ -1,0 +1,30 @@
+import { Command, Option } from "commander";
+import { addBiasFlags, BIAS_FLAGS } from "../flags/bias";
+import { addInputFlags } from "../flags/input";
+import { addMeasureFlags } from "../flags/measure";
+import { addExamples, addOutputFlags } from "../flags/output";
+import { anyNumber, names } from "../flags/values";
+import type { Terminal } from "../terminal";
+
+export function diversityCommand(terminal: Terminal): Command {
+  const command = new Command("diversity")
+    .summary("measure the diversity that served feeds displayed and exposed")
+    .description(
+      "Measures each served feed twice: displayed diversity counts every slot alike, and exposed diversity " +
+        "weights slots by the attention they get.",
+    );
+  addMeasureFlags(command.optionsGroup("Diversity:"))
+    .option("--floor <number>", "report the share of feeds under this diversity", anyNumber)
+    .option("--viewpoints <a,b,...>", "every viewpoint, in order along the axis (default: the log's)", names)
+    .addOption(
+      new Option("--severity <number>", "assume this severity instead of estimating exposure")
+        .argParser(anyNumber)
+        .conflicts(BIAS_FLAGS),
+    );
+  addOutputFlags(addBiasFlags(addInputFlags(command)));
+  return addExamples(
+    command,
+    "diversity news.csv --viewpoint topic --floor 0.7",
+    "diversity news.csv --viewpoint leaning --viewpoints left,centre,right --measure rao --severity 1",
+  ).action(async (files, flags) => (await import("../jobs/diversity")).diversity(files, flags, terminal));
+}

@@ -1,0 +1,26 @@
+import { Command, Option } from "commander";
+import { addColumnFlags } from "../flags/input";
+import { addExamples, addJsonFlag } from "../flags/output";
+import { positiveWhole } from "../flags/values";
+import type { Terminal } from "../terminal";
+
+export function sqlCommand(terminal: Terminal): Command {
+  const command = new Command("sql")
+    .summary("print a query that counts a log inside its warehouse")
+    .description(
+      "Prints one query whose result, exported to CSV or Parquet, audit reads in place of the log. " +
+        "The columns are named feed, item, rank and click unless flags say otherwise.",
+    )
+    .addOption(
+      new Option("--dialect <name>", "the engine")
+        .choices(["spark", "postgres", "duckdb"])
+        .makeOptionMandatory(),
+    )
+    .requiredOption("--table <name>", "the table, with its schema if need be")
+    .option("--suppress <n>", "leave out cells with fewer impressions", positiveWhole);
+  addJsonFlag(addColumnFlags(command).option("--no-feed", "the table has no feed id"));
+  return addExamples(
+    command,
+    "sql --dialect spark --table logs.impressions --feed request_id --item doc_id --rank position",
+  ).action(async (flags) => (await import("../jobs/sql")).sql(flags, terminal));
+}

@@ -1,0 +1,32 @@
+import { readCounts, type Source } from "@feedaudit/digest/node";
+import { clickRateByRank, type Tally } from "@feedaudit/logs";
+import { type AuditResult, describeAudit } from "@feedaudit/report";
+import { type BiasFlags, splitBiasFlags } from "../flags/bias";
+import type { InputFlags } from "../flags/input";
+import { type OutputFlags, splitOutputFlags } from "../flags/output";
+import { present } from "../output/present";
+import { reportGroups } from "../reading/report-groups";
+import { withScoreBuckets } from "../reading/score-buckets";
+import { withReader } from "../reading/with-reader";
+import type { Terminal } from "../terminal";
+import { auditTally } from "./audit-tally";
+
+type AuditFlags = InputFlags & BiasFlags & OutputFlags & { weightsOut?: string };
+
+export async function audit(files: string[], flags: AuditFlags, terminal: Terminal): Promise<void> {
+  const [output, analysis] = splitOutputFlags(flags);
+  const [bias, { weightsOut, ...input }] = splitBiasFlags(analysis);
+  const counts = await withReader(files, input, terminal, async (reading) =>
+    readCounts(await withScoreBuckets(reading, bias.score)),
+  );
+  const report = reportGroups(counts, ({ tally }) => auditResult(tally, counts.source, bias));
+  if (weightsOut) await (await import("../output/weights")).writeWeights(weightsOut, report, terminal);
+  await present({ command: "audit", report, describe: describeAudit }, output, terminal);
+}
+
+function auditResult(tally: Tally, source: Source, flags: BiasFlags): AuditResult {
+  const { checks, bias } = auditTally(tally, source, flags);
+  const { displayed, ...fromClicks } = bias;
+  const examination = checks.examination && { examination: { ...checks.examination, ...displayed } };
+  return { ...checks, ...examination, ...fromClicks, clickRates: clickRateByRank({ tally }) };
+}

@@ -1,0 +1,40 @@
+import { bestFeed, costFrontier, type SearchProgress } from "@feedaudit/ranking";
+import { describeRank, type RankReport } from "@feedaudit/report";
+import type { MeasureFlags } from "../flags/measure";
+import { type OutputFlags, splitOutputFlags } from "../flags/output";
+import { present } from "../output/present";
+import { withProgress } from "../output/progress";
+import type { Terminal } from "../terminal";
+
+interface RankFlags extends MeasureFlags, OutputFlags {
+  relevance: number[];
+  slots: number;
+  floor: number;
+  blind?: true;
+  severity?: number;
+  timeLimit?: number;
+  gap?: number;
+  frontier?: true;
+}
+
+export async function rank(flags: RankFlags, terminal: Terminal): Promise<void> {
+  const [output, { frontier: wantsFrontier, timeLimit, gap, floor, ...given }] = splitOutputFlags(flags);
+  const problem = { measure: "entropy" as const, blind: false, severity: 1, ...given };
+  const report = await withProgress(terminal, async (show): Promise<RankReport> => {
+    const limits = (stage: string): object => ({
+      timeLimit,
+      gap,
+      signal: terminal.signal,
+      onProgress: (progress: SearchProgress) => show(describeProgress(stage, progress)),
+    });
+    const best = await bestFeed({ ...problem, floor, ...limits("Searching") });
+    const frontier =
+      wantsFrontier && (await costFrontier({ ...problem, ...limits("Tracing the frontier") })).points;
+    return { ...best, problem: { ...problem, floor }, frontier };
+  });
+  await present({ command: "rank", report, describe: describeRank }, output, terminal);
+}
+
+function describeProgress(stage: string, { seconds, gap }: SearchProgress): string {
+  return `${stage}: ${seconds.toFixed(0)} s, ${gap === null ? "no feed yet" : `within ${(100 * gap).toFixed(3)}% of the best`}`;
+}

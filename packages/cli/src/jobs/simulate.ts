@@ -1,0 +1,27 @@
+import { type WrittenBatch, writeLog } from "@feedaudit/digest/node";
+import { type Model, type SimulationOptions, simulateBatches } from "@feedaudit/logs";
+import { describeSimulation } from "@feedaudit/report";
+import type { OutputFlags } from "../flags/output";
+import { present } from "../output/present";
+import { withProgress } from "../output/progress";
+import type { Terminal } from "../terminal";
+
+type SimulateFlags = Omit<SimulationOptions, "model"> & OutputFlags & { out: string; examined?: true };
+
+export async function simulate(model: Model, flags: SimulateFlags, terminal: Terminal): Promise<void> {
+  const { out, examined: withExamined, json, ...settings } = flags;
+  const { batches, truth } = simulateBatches({ model, ...settings });
+  const { rows } = await withProgress(terminal, (report) => {
+    function* written(): Generator<WrittenBatch> {
+      let drawn = 0;
+      for (const { log, examined, propensities } of batches) {
+        drawn += log.items.length;
+        report(`Simulating: ${(drawn / 1e6).toFixed(1)}M rows`);
+        yield { ...log, propensities, displayed: withExamined && examined };
+      }
+    }
+    return writeLog({ path: out, batches: written(), signal: terminal.signal });
+  });
+  const report = { out, rows, truth: { ...truth, qualities: Array.from(truth.qualities) } };
+  await present({ command: "simulate", report, describe: describeSimulation }, { json }, terminal);
+}

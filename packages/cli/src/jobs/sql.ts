@@ -1,0 +1,13 @@
+import { tallyQuery } from "@feedaudit/digest";
+import type { OutputFlags } from "../flags/output";
+import { toJson } from "../output/json";
+import type { Terminal } from "../terminal";
+
+type SqlFlags = Omit<Parameters<typeof tallyQuery>[0], "feed"> & OutputFlags & { feed?: string[] | false };
+
+export function sql({ json, feed, ...flags }: SqlFlags, { stdout }: Terminal): void {
+  const query = tallyQuery({ ...flags, feed: feed === false ? [] : feed });
+  stdout.write(
+    json ? toJson("sql", { dialect: flags.dialect, query }, { rounded: false }) : `${query.trimEnd()}\n`,
+  );
+}

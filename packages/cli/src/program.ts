@@ -1,0 +1,35 @@
+import { Command } from "commander";
+import { version } from "../package.json";
+import { auditCommand } from "./commands/audit";
+import { digestCommand } from "./commands/digest";
+import { diversityCommand } from "./commands/diversity";
+import { evaluateCommand } from "./commands/evaluate";
+import { rankCommand } from "./commands/rank";
+import { simulateCommand } from "./commands/simulate";
+import { sqlCommand } from "./commands/sql";
+import { addExamples } from "./flags/output";
+import type { Terminal } from "./terminal";
+
+const COMMANDS = [
+  auditCommand,
+  evaluateCommand,
+  diversityCommand,
+  rankCommand,
+  digestCommand,
+  sqlCommand,
+  simulateCommand,
+];
+
+/** Only flags and help. Each command imports its job when it runs, so that start-up stays quick. */
+export function createProgram(terminal: Terminal): Command {
+  const program = new Command("feedaudit")
+    .description("Audits a ranked feed from its click log: an honest interval, or a refusal that says why.")
+    .version(version)
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => terminal.stdout.write(text),
+      writeErr: (text) => terminal.stderr.write(text),
+    });
+  for (const create of COMMANDS) program.addCommand(create(terminal).copyInheritedSettings(program));
+  return addExamples(program, "simulate position --out known.parquet", "audit known.parquet", "audit --help");
+}

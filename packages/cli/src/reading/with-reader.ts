@@ -1,0 +1,29 @@
+import type { Progress, ReadOptions } from "@feedaudit/digest/node";
+import type { InputFlags } from "../flags/input";
+import { withProgress } from "../output/progress";
+import type { Terminal } from "../terminal";
+
+/** How to read the log of one command, in as many passes as it needs. */
+export type Reading = ReadOptions & { split?: string };
+
+/** Runs a job that reads a log, with progress on a terminal and a clean stop on Ctrl-C. */
+export function withReader<Result>(
+  files: string[],
+  flags: InputFlags,
+  terminal: Terminal,
+  job: (reading: Reading) => Promise<Result>,
+): Promise<Result> {
+  return withProgress(terminal, (report) =>
+    job({
+      ...flags,
+      files,
+      signal: terminal.signal,
+      onProgress: (progress) => report(describeProgress(progress)),
+    }),
+  );
+}
+
+function describeProgress({ stage, rows, fraction }: Progress): string {
+  const done = fraction === undefined ? "" : ` (${Math.round(100 * fraction)}%)`;
+  return `${stage === "sorting" ? "Sorting scattered feeds" : "Reading"}: ${(rows / 1e6).toFixed(1)}M rows${done}`;
+}

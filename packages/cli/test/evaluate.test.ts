@@ -1,0 +1,60 @@
+import { simulate } from "@feedaudit/logs";
+import { expect, test } from "vitest";
+import { failure, json, prose, rowsOf, scratch, text } from "./feedaudit";
+
+const { path, csv, simulated } = scratch();
+const relevance = [0.8, 0.6, 0.4, 0.2];
+const rows = rowsOf(simulate({ model: "ranked", relevance, feeds: 10_000 })).map((row) => ({
+  ...row,
+  worst_first: 4 - row.item,
+  model: relevance[row.item],
+}));
+const log = csv("ranked.csv", rows);
+
+test("the interval of a re-ranking holds its true value", async () => {
+  const { target, verdict } = await json("evaluate", log, "--target-rank", "worst_first");
+  const truth = 0.2 + 0.4 / 2 + 0.6 / 3 + 0.8 / 4;
+  expect([target.interval.low < truth, truth < target.interval.high, verdict]).toEqual([true, true, "worse"]);
+  expect(await prose("evaluate", log, "--target-score", "model")).toContain("The re-ranking is better");
+});
+
+test("a target in its own file equals the same target in a column", async () => {
+  const targets = csv(
+    "targets.csv",
+    rows.map(({ feed, item, worst_first }) => ({ feed, item, rank: worst_first })),
+  );
+  const costOf = async (...target) => (await json("evaluate", log, ...target, "--severity", 1)).cost.estimate;
+  expect(await costOf("--target-log", targets)).toBeCloseTo(await costOf("--target-rank", "worst_first"), 10);
+});
+
+test("a log that fails a gate is refused as a whole", async () => {
+  const cascade = await simulated("cascade.parquet", "cascade", "--feeds", 5000);
+  expect(await json("evaluate", cascade, "--target-rank", "rank")).toMatchObject({
+    status: "refused",
+    reason: "cascade-or-budget",
+  });
+});
+
+test("a uniform policy is worth the mean relevance", async () => {
+  const bandit = await simulated("bandit.parquet", "logged", "--relevance", relevance.join());
+  const { ips, snips, naive } = await json("evaluate", bandit, "--target", "uniform");
+  for (const { interval } of [ips, snips])
+    expect([interval.low < 0.5, interval.high > 0.5]).toEqual([true, true]);
+  expect(naive.interval.low).toBeGreaterThan(0.55);
+  expect(await prose("evaluate", bandit, "--target", "uniform")).toContain("Effective sample");
+});
+
+test("says what is missing or at odds", async () => {
+  expect(await failure("evaluate", log)).toContain("--target-rank");
+  expect(await failure("evaluate", log, "--target", "uniform")).toContain("--propensity");
+  expect(await failure("evaluate", log, "--target", "uniform", "--target-rank", "rank")).toContain(
+    "cannot be used with",
+  );
+  await text("digest", log, "--out", path("counts.digest"));
+  expect(await failure("evaluate", path("counts.digest"), "--target-rank", "worst_first")).toContain(
+    "no rows",
+  );
+  expect(await failure("evaluate", path("counts.digest"), "--target", "uniform")).toContain(
+    "without propensities",
+  );
+});

@@ -1,0 +1,18 @@
+import type { PolicyEvaluation, Refusal, RerankingEvaluation } from "@feedaudit/offpolicy";
+import type { Document } from "../document";
+import { type LogReport, logDocument } from "../log-document";
+import { describePolicy } from "./describe-policy";
+import { describeReranking } from "./describe-reranking";
+
+/** What `feedaudit evaluate` finds on one log. */
+export type EvaluationResult = PolicyEvaluation | RerankingEvaluation | Refusal;
+
+/** What another policy or ranking would have earned, or why the log cannot say. */
+export function describeEvaluation(report: LogReport<EvaluationResult>): Document {
+  return logDocument<EvaluationResult>("What another ranking would have earned", report, (result) => {
+    if (result.status === "ok")
+      return "verdict" in result ? describeReranking(result) : describePolicy(result);
+    const finding = `This log cannot value the target (${result.reason}). ${result.message}`;
+    return { finding, refused: true, sections: [], assumptions: [] };
+  });
+}
