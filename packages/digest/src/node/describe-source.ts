@@ -112,6 +112,11 @@ export function describeSource(plan: Plan, secondFiles: SecondFiles, pass: Pass)
       );
     throw new FileError(`There are no impressions in ${paths}, only column names. Check the export.`);
   }
+  if (pass.counts.blankClicks === rows) {
+    throw new FileError(
+      `${files[0].path}: ${quoted(mapping.values.click?.name ?? "")} is empty on every row. Name the column of clicks with --click.`,
+    );
+  }
   return {
     files: [...files, ...Object.values(secondFiles).flatMap(filesOf)],
     ...(mapping.dataset && { dataset: mapping.dataset.name }),

@@ -1,8 +1,10 @@
+import { sortGroups } from "../counts/group";
 import { checkOptions } from "./check-options";
 import { describeSource } from "./describe-source";
 import { withDatabase } from "./duckdb/database";
 import { explainFailure } from "./files/explain-failure";
 import { planRead } from "./plan-read";
+import { explainWhereFailure } from "./query/where";
 import type { ReadOptions } from "./read-options";
 import { StartOver, type Strategy } from "./rows/interruptions";
 import { readPass } from "./rows/read-pass";
@@ -27,14 +29,6 @@ export interface Folded<State> {
   viewpointLabels?: string[];
 }
 
-/** Numbers by their value and first, then text by its code units, so that no locale changes the order. */
-function compareKeys(a: string, b: string): number {
-  const [first, second] = [a, b].map((key) =>
-    /^-?\d+(\.\d+)?$/.test(key) ? Number(key) : Number.POSITIVE_INFINITY,
-  );
-  return first === second ? Number(a > b) - Number(a < b) : first - second;
-}
-
 /**
  * Reads raw logs of any size in batches of whole feeds. With `itemTexts`, each group also gets the text of its items
  * by number: a JSON array of the parts of the item's key, alike in every format.
@@ -49,6 +43,7 @@ export async function foldFiles<State>(
   if (options.minDisplayed !== undefined && needs.displayed) needs.displayed = "required";
   return withDatabase(options, async (database) => {
     const { plan, secondFiles } = await planRead(database, { ...options, itemTexts }, needs);
+    const files = plan.mappings.flatMap(({ table }) => table.files);
     const strategy: Strategy = {
       sortByFeed: false,
       ranksFromZero: false,
@@ -66,18 +61,13 @@ export async function foldFiles<State>(
         const source = describeSource(plan, secondFiles, pass);
         if (itemTexts)
           for (const [number, group] of groups.entries()) group.itemTexts = pass.numbering.itemTexts[number];
-        groups.sort((a, b) => compareKeys(a.key ?? "", b.key ?? ""));
         return {
           source,
-          groups,
+          groups: sortGroups(groups),
           ...(source.columns.viewpoint && { viewpointLabels: pass.numbering.viewpointLabels }),
         };
       } catch (error) {
-        if (!(error instanceof StartOver))
-          throw explainFailure(
-            error,
-            plan.mappings.flatMap(({ table }) => table.files),
-          );
+        if (!(error instanceof StartOver)) throw explainFailure(explainWhereFailure(error), files);
         Object.assign(strategy, error.change);
       }
     }

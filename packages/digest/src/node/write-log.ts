@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { rename, rm } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { InputError, type Log } from "@feedaudit/logs";
 import { FileError } from "../errors";
+import { resolveOutput } from "./counts/output-file";
 import { type Database, QueryFailure, withDatabase } from "./duckdb/database";
 import { literal } from "./duckdb/quote";
 
@@ -95,12 +96,13 @@ export async function writeLog(options: {
   const format = FORMATS.find(([extension]) => extension.test(path))?.[1];
   if (!format)
     throw new FileError(`${path} must end in .csv, .csv.gz or .parquet, which chooses its format.`);
-  const draft = join(resolve(dirname(path)), `.${basename(path)}.${randomUUID()}`);
+  const target = await resolveOutput(path, []);
+  const draft = join(dirname(target), `.feedaudit-${randomUUID()}`);
   try {
     return await withDatabase(options, async (database) => {
       const written = await fill(database, batches);
       await database.run(`COPY log TO ${literal(draft)} (${format})`);
-      await rename(draft, path);
+      await rename(draft, target);
       return written;
     });
   } catch (cause) {

@@ -21,6 +21,11 @@ test.each<[string, string | Uint8Array]>([
       respelled(({ rank, click }) => ({ rank: `${rank},000`, click: `${click},0` })),
     ),
   ],
+  [
+    "padded ids",
+    respelled(({ feed, item, rank }) => (rank === 2 ? { feed: ` ${feed}`, item: `${item}  ` } : {})),
+  ],
+  ["a line of spaces", CLEAN.replace("\n1,", "\n  \n1,")],
   ["pipes", delimited("|")],
   ["floats", respelled(({ rank, click }) => ({ rank: `${rank}.0`, click: `${click}.0` }))],
   ["TRUE and no", respelled(({ click }) => ({ click: click ? "TRUE" : "no" }))],
@@ -106,4 +111,15 @@ test("refuses a line past the limit", async () => {
   const long = "x".repeat(5 * 2 ** 20);
   await expectRefusal(save("log.csv", long), {}, /limit of 4 MiB/);
   await expectRefusal(save("log.csv", `${CLEAN}99,${long},1,0\n`), {}, /limit of 4 MiB/);
+});
+
+test("refuses a click column that is empty throughout", async () => {
+  await expectRefusal(
+    save(
+      "log.csv",
+      respelled(() => ({ click: "" })),
+    ),
+    {},
+    /"click" is empty on every row/,
+  );
 });

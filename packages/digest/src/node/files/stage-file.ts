@@ -44,7 +44,7 @@ async function copy(database: Database, path: string, ...steps: Step[]): Promise
   return target;
 }
 
-/** Decodes text to UTF-8 with one kind of line ending, the only text that DuckDB reads. */
+/** Decodes text to UTF-8 with one kind of line ending and no line of spaces, the only text that DuckDB reads. */
 function plainText(encoding: string): Step {
   return async function* (blocks) {
     const decoder = new TextDecoder(encoding, { fatal: true });
@@ -52,7 +52,10 @@ function plainText(encoding: string): Step {
     for await (const block of blocks) {
       const text = held + decoder.decode(block, { stream: true });
       held = text.endsWith("\r") ? "\r" : "";
-      yield text.slice(0, text.length - held.length).replace(/\r+\n|\r/g, "\n");
+      yield text
+        .slice(0, text.length - held.length)
+        .replace(/\r+\n|\r/g, "\n")
+        .replace(/\n +(?=\n)/g, "\n");
     }
     yield decoder.decode();
   };
@@ -89,8 +92,10 @@ async function stage(database: Database, path: string, encoding?: string): Promi
   if (/^(4152524f5731|ffffffff)/.test(magic)) return { path, format: "arrow", bytes, contentPath };
 
   const marked = { fffe: "utf-16le", feff: "utf-16be", efbb: "utf-8" }[magic.slice(0, 4)];
-  const hasMixedEndings = head.includes("\r") && /[^\r]\n|\r[^\n]/.test(head.toString("latin1"));
-  if (marked || encoding || hasMixedEndings) {
+  const isUneven =
+    (head.includes("\r") && /[^\r]\n|\r[^\n]/.test(head.toString("latin1"))) ||
+    (head.includes("\n ") && /\n +\r?\n/.test(head.toString("latin1")));
+  if (marked || encoding || isUneven) {
     contentPath = await copy(database, contentPath, plainText(marked ?? encoding ?? "utf-8"));
     head = await readHead(contentPath, BLOCK_BYTES);
   }
@@ -98,10 +103,11 @@ async function stage(database: Database, path: string, encoding?: string): Promi
   if (start.trim() === "" && head.length < 4096) throw new FileError(`${path} is empty.`);
   if (start.includes("\0")) {
     throw new FileError(
-      `${path} is not CSV, JSON Lines, Parquet or Arrow. If it is UTF-16 text, pass --encoding utf-16le.`,
+      `${path} holds NUL bytes, and is neither Parquet nor Arrow. If it is UTF-16 text, pass --encoding utf-16le.`,
     );
   }
-  return { path, format: /^\s*(\[\s*)?\{\s*"/.test(start) ? "json" : "csv", bytes, contentPath };
+  const isJson = /^\s*(\[\s*)?\{\s*"/.test(start) || /\.(jsonl?|ndjson)(\.gz)?$/i.test(path);
+  return { path, format: isJson ? "json" : "csv", bytes, contentPath };
 }
 
 /** Tells a file's format from its content, and copies it where DuckDB could not read it as it is. */

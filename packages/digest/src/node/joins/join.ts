@@ -7,6 +7,7 @@ import type { Column, Table } from "../files/table";
 import { combinedKey, keyRule } from "../query/id-rules";
 import { firstBadValue } from "../query/locate";
 import type { Selection } from "../query/selection";
+import { explainWhereFailure } from "../query/where";
 import type { Lookup } from "./lookup";
 
 /**
@@ -75,6 +76,6 @@ export async function scanKeyed(
     });
     if (hasBadValue) throw await firstBadValue(database, [selection]);
   } catch (error) {
-    throw explainFailure(error, selection.table.files);
+    throw explainFailure(explainWhereFailure(error), selection.table.files);
   }
 }

@@ -3,8 +3,11 @@ import type { Rule } from "./value-rules";
 
 const EXPECTED = "a value. Fill it in, or leave the row out with --where";
 
-/** An id as text, alike in every format. Data frames turn a column of whole numbers with a gap into floats. */
+/** An id as text without padding, alike in every format. Data frames turn a column of whole numbers with a gap into floats. */
 function textFrom({ kind }: Column, raw: string): string {
+  // Few ids are padded, and looking for a space is much faster than trimming.
+  if (kind === "text")
+    return `CASE WHEN prefix(${raw}, ' ') OR suffix(${raw}, ' ') THEN trim(${raw}, ' ') ELSE ${raw} END`;
   if (kind !== "float") return `${raw}::VARCHAR`;
   const isWhole = `${raw} = trunc(${raw}) AND abs(${raw}) < 1e18`;
   return `CASE WHEN ${isWhole} THEN ${raw}::BIGINT::VARCHAR WHEN NOT isnan(${raw}) THEN ${raw}::VARCHAR END`;

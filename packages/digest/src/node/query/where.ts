@@ -21,8 +21,7 @@ interface Node {
   literal?: { kind: string };
 }
 
-/** Starts the message of a failure that is the condition's fault. */
-export const WHERE_FAILURE = "--where cannot be applied";
+const WHERE_FAILURE = "--where cannot be applied";
 
 function childrenOf(tree: object): Node[] {
   return Object.values(tree)
@@ -108,4 +107,14 @@ export async function prepareWhere(database: Database, table: Table, where: stri
       );
     });
   return { sql: where, columns };
+}
+
+/** Restates a failure of the condition on some row. No other part of a query converts a value without a way out. */
+export function explainWhereFailure(error: unknown): unknown {
+  const pattern = new RegExp(`^(?:Conversion Error|.*${WHERE_FAILURE}): (.*)`);
+  const fault = error instanceof QueryFailure && pattern.exec(error.message)?.[1];
+  if (!fault) return error;
+  return new FileError(
+    `${WHERE_FAILURE}: ${fault}. Compare text with text in single quotes, or use TRY_CAST.`,
+  );
 }

@@ -10,12 +10,17 @@ import { copyArrow, logicalType, shapeOfArrow } from "./arrow-columns";
 
 let tables = 0;
 
+/** Arrow views these bytes as 64-bit numbers, and zstd may hand back a stored block where it lies. */
+function aligned(bytes: Uint8Array): Uint8Array {
+  return bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
+}
+
 async function withReader<Value>(
   database: Database,
   file: LogFile,
   job: (reader: RecordBatchReader & AsyncIterable<RecordBatch>) => Promise<Value>,
 ): Promise<Value> {
-  compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => decompress(bytes) });
+  compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => aligned(decompress(bytes)) });
   compressionRegistry.set(CompressionType.LZ4_FRAME, {
     decode: (bytes) => decompressFrameSync(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)),
   });

@@ -15,14 +15,29 @@ export interface HeaderHints {
   columns?: readonly string[];
   /** Whether a header is likely to hold this name. */
   isKnown?: (name: string) => boolean;
-  /** The names of the columns, if this first row is data from a file that is published without a header. */
+  /** The names of the columns, if this first row of tab-separated text is data from a file that is published without a header. */
   namesFor?: (firstRow: readonly string[]) => readonly string[] | undefined;
 }
 
-/** Standard quoting first, then Spark's backslashes, then none, as in tab-separated text with stray quotes. */
-function quotings(delimiter: string): string[] {
-  const none = delimiter === "\t" ? ["quote = '', escape = ''"] : [];
-  return [`quote = '"', escape = '"'`, `quote = '"', escape = '\\'`, ...none];
+const STANDARD_QUOTES = `quote = '"', escape = '"'`;
+const SPARK_QUOTES = `quote = '"', escape = '\\'`;
+const NO_QUOTES = "quote = '', escape = ''";
+
+/** The first of `quotings` that the start of a file parses under. If none does, the read reports on the first. */
+async function chooseQuoting(
+  database: Database,
+  reader: (quoting: string) => string,
+  quotings: string[],
+): Promise<string> {
+  for (const quoting of quotings.length > 1 ? quotings : []) {
+    try {
+      await database.run(`SELECT * FROM ${reader(quoting)} LIMIT 10000`);
+      return quoting;
+    } catch (error) {
+      if (!(error instanceof QueryFailure)) throw error;
+    }
+  }
+  return quotings[0];
 }
 
 async function sampleLines(file: LogFile): Promise<string> {
@@ -40,14 +55,18 @@ async function sampleLines(file: LogFile): Promise<string> {
 /** Every column is read as text: DuckDB's own guess of types rounds a late 0.4 and turns `1234e5` into a number. */
 export async function csvLayout(database: Database, file: LogFile, hints: HeaderHints): Promise<Layout> {
   const sample = await sampleLines(file);
-  const header = findHeader(sample, (!hints.columns && hints.isKnown) || (() => false));
+  const firstRow = sample.split(/\r?\n/, 1)[0].split("\t");
+  const published = hints.columns ? undefined : hints.namesFor?.(firstRow);
+  const header = published
+    ? { delimiter: "\t", cells: firstRow, linesAbove: 0, rows: [] }
+    : findHeader(sample, (name) => !hints.columns && Boolean(hints.isKnown?.(name)));
   const { delimiter, cells } = header;
   if (hints.columns && hints.columns.length !== cells.length) {
     throw new FileError(
       `${file.path} has ${cells.length} columns, and --columns names ${hints.columns.length}. Name each one in order.`,
     );
   }
-  const given = hints.columns ?? hints.namesFor?.(cells);
+  const given = hints.columns ?? published;
   const fields = (given ?? cells).map((name) => ({ name: name.trim(), shape: TEXT }));
   // With no header to mark the table's start, a sparse first row must not be taken for a title.
   const linesAbove = given ? 0 : header.linesAbove + lineCount([cells]);
@@ -58,24 +77,11 @@ export async function csvLayout(database: Database, file: LogFile, hints: Header
   const reader = (files: readonly LogFile[], quoting: string): string =>
     `read_csv(${pathList(files.map((each) => each.contentPath))}, ${settings}, ${quoting})`;
 
-  const candidates = quotings(delimiter);
-  let quoting = candidates[0];
-  if (
-    sample.includes('\\"') ||
-    (delimiter === "\t" && (sample.includes('"') || file.bytes > sample.length))
-  ) {
-    for (const candidate of candidates) {
-      const failure = await database
-        .run(`SELECT * FROM ${reader([file], candidate)} LIMIT 10000`)
-        .catch((error) => {
-          if (error instanceof QueryFailure) return error;
-          throw error;
-        });
-      if (failure) continue;
-      quoting = candidate;
-      break;
-    }
-  }
+  const quotings = published ? [NO_QUOTES] : [STANDARD_QUOTES];
+  if (!published && sample.includes('\\"')) quotings.push(SPARK_QUOTES);
+  // Tab-separated text often quotes nothing, and leaves the quotes in its values as they are.
+  if (!published && delimiter === "\t") quotings.push(NO_QUOTES);
+  const quoting = await chooseQuoting(database, (each) => reader([file], each), quotings);
   return {
     signature: JSON.stringify([settings, quoting, fields]),
     fields,
