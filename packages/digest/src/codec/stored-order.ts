@@ -27,12 +27,14 @@ export function inStoredOrder(tally: Tally): Tally {
     ...tally,
     cells: pickRows({ ...cells, items }, cellOrder),
     ...(profiles && { profiles: pickRows(profiles, profileOrder(profiles)) }),
-    ...(itemKeys && { itemKeys: BigUint64Array.from(itemOrder, (item) => itemKeys[item]) }),
+    ...(itemKeys && { itemKeys: new BigUint64Array(itemOrder.length).map((_, number) => itemKeys[itemOrder[number]]) }),
   };
 }
 
+/** The high 32 bits of each key, then the low. Reading them in place is many times faster than BigInt arithmetic. */
 function halves(keys: BigUint64Array): Uint32Array[] {
-  return [32n, 0n].map((shift) => Uint32Array.from(keys, (key) => Number(BigInt.asUintN(32, key >> shift))));
+  const words = new Uint32Array(keys.buffer, keys.byteOffset, 2 * keys.length);
+  return [1, 0].map((half) => new Uint32Array(keys.length).map((_, item) => words[2 * item + half]));
 }
 
 /** 64 bits per item, as two halves. Each is a sum over the item's cells, so their order does not matter. */
