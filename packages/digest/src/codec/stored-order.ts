@@ -27,7 +27,9 @@ export function inStoredOrder(tally: Tally): Tally {
     ...tally,
     cells: pickRows({ ...cells, items }, cellOrder),
     ...(profiles && { profiles: pickRows(profiles, profileOrder(profiles)) }),
-    ...(itemKeys && { itemKeys: new BigUint64Array(itemOrder.length).map((_, number) => itemKeys[itemOrder[number]]) }),
+    ...(itemKeys && {
+      itemKeys: new BigUint64Array(itemOrder.length).map((_, number) => itemKeys[itemOrder[number]]),
+    }),
   };
 }
 

@@ -166,3 +166,9 @@ test.each([
 ])("options are checked: %o", (options, message) => {
   expect(() => tallyQuery({ dialect: "duckdb", table: "log", ...options })).toThrow(message);
 });
+
+test.each(DIALECTS)("the manual's %s query is the current one", async (dialect) => {
+  await expect(tallyQuery({ dialect, table: "impressions" })).toMatchFileSnapshot(
+    `../../../../docs/sql/${dialect}.sql`,
+  );
+});
