@@ -1,5 +1,5 @@
 export type { CountOptions } from "./counts/load-stored";
-export { checkOutput, type Output, writeOutput } from "./counts/output-file";
+export { type Output, resolveOutput, writeOutput } from "./counts/output-file";
 export { type Counts, readCounts, readStoredCounts } from "./counts/read-counts";
 export { type DigestOptions, type WrittenDigest, writeDigest } from "./counts/write-digest";
 export { type Fold, type Folded, foldFiles } from "./fold-files";

@@ -33,8 +33,7 @@ export async function digestLogs(
   key?: KeyObject,
 ): Promise<{ digest: Digest; source: Source }> {
   checkLogOptions(options);
-  const lookups = [options.clickLog, options.labels].filter((path) => path !== undefined);
-  const sources = await hashSources(options.files, lookups);
+  const sources = await hashSources(options);
   const hasViewpoints = (options.viewpoint ?? options.labels) !== undefined;
   const { source, groups, viewpointLabels } = await foldFiles(
     { ...options, itemTexts: key !== undefined },
@@ -81,18 +80,16 @@ function checkLogOptions(options: ReadOptions): void {
   if (options.by !== undefined) checkGroupColumn(options.by, options);
 }
 
-/** The hash and size of each file under these paths. Two logs with the same content are refused. */
-export async function hashSources(
-  logs: readonly string[],
-  lookups: readonly string[] = [],
-): Promise<DigestSource[]> {
+/** The hash and size of each file that the options name. Two logs with the same content are refused. */
+export async function hashSources({ files, clickLog, labels, signal }: ReadOptions): Promise<DigestSource[]> {
+  const lookups = [clickLog, labels].filter((path) => path !== undefined);
   const sources: { source: DigestSource; name: string }[] = [];
   for (const [role, paths] of [
-    ["log", logs] as const,
+    ["log", files] as const,
     ...lookups.map((path) => ["lookup", [path]] as const),
   ]) {
     for (const name of await listFiles(paths)) {
-      const [sha256] = await hashFiles([name]);
+      const [sha256] = await hashFiles([name], { signal });
       sources.push({ source: { sha256, bytes: (await stat(name)).size, role }, name });
     }
   }

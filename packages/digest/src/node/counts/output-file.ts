@@ -12,7 +12,7 @@ function unwritable(path: string, cause: NodeJS.ErrnoException): never {
 }
 
 /** Refuses what `writeOutput` would, so that a long job can fail at its start. Returns the path with links resolved. */
-export async function checkOutput({ path, inputs }: Omit<Output, "contents">): Promise<string> {
+export async function resolveOutput(path: string, inputs: readonly string[]): Promise<string> {
   const target = await realpath(path)
     .catch(async () => join(await realpath(dirname(path)), basename(path)))
     .catch((cause) => unwritable(path, cause));
@@ -51,7 +51,7 @@ export interface Output {
 
 /** Writes a file whole or not at all, even after a crash, and never over an input or inside a folder of inputs. */
 export async function writeOutput({ path, contents, inputs }: Output): Promise<void> {
-  const target = await checkOutput({ path, inputs });
+  const target = await resolveOutput(path, inputs);
   const draft = join(dirname(target), `.feedaudit-${randomUUID()}`);
   // A file that was kept private stays so.
   const mode = (await stat(target).catch(() => undefined))?.mode;

@@ -8,7 +8,7 @@ import type { Source } from "../source";
 import { digestLogs, hashSources } from "./digest-logs";
 import { keyIdOf, readKey } from "./item-keys";
 import { type CountOptions, loadStored, type Stored } from "./load-stored";
-import { checkOutput, writeOutput } from "./output-file";
+import { resolveOutput, writeOutput } from "./output-file";
 import { type Counts, storedSource } from "./read-counts";
 
 /** What to read, and the digest to make of it. */
@@ -45,7 +45,7 @@ export async function writeDigest({
   const inputs = [...options.files, options.clickLog, options.labels, keyFile].filter(
     (path) => path !== undefined,
   );
-  await checkOutput({ path: out, inputs });
+  await resolveOutput(out, inputs);
 
   const whole = stored ? await digestStored(stored, key) : await digestLogs(logOptions, key);
   const digest =
@@ -71,7 +71,9 @@ async function digestStored(
     throw new DigestError(`${files[0].path} ${fault}, so --key-file cannot apply. Use it on the log.`);
   }
   const sources =
-    files[0].format === "digest" ? digest.sources : await hashSources(files.map(({ path }) => path));
+    files[0].format === "digest"
+      ? digest.sources
+      : await hashSources({ files: files.map(({ path }) => path) });
   return { digest: { ...digest, sources }, source: storedSource(stored) };
 }
 
