@@ -7,6 +7,34 @@ settings:
 importers:
 
   .:
+    dependencies:
+      '@duckdb/node-bindings':
+        specifier: 2.0.0-r.1
+        version: 2.0.0-r.1
+      apache-arrow:
+        specifier: 21.2.0
+        version: 21.2.0
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      csv-stringify:
+        specifier: ^6.9.0
+        version: 6.9.0
+      fast-string-width:
+        specifier: ^3.0.2
+        version: 3.0.2
+      fast-wrap-ansi:
+        specifier: ^0.2.4
+        version: 0.2.4
+      fzstd:
+        specifier: ^0.1.1
+        version: 0.1.1
+      lz4-napi:
+        specifier: ^2.10.0
+        version: 2.10.0
+      pure-rand:
+        specifier: ^8.4.2
+        version: 8.4.2
     devDependencies:
       '@arethetypeswrong/cli':
         specifier: 0.18.5
@@ -17,12 +45,18 @@ importers:
       '@changesets/cli':
         specifier: 2.31.1
         version: 2.31.1(@types/node@20.19.43)
+      '@duckdb/node-api':
+        specifier: 2.0.0-r.1
+        version: 2.0.0-r.1
       '@types/node':
         specifier: 20.19.43
         version: 20.19.43
       dependency-cruiser:
         specifier: 17.3.9
         version: 17.3.9
+      esbuild:
+        specifier: 0.27.7
+        version: 0.27.7
       fast-check:
         specifier: 4.11.1
         version: 4.11.1

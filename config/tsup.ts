@@ -1,4 +1,5 @@
 import type { Options } from "tsup";
+import { bundledLicences } from "./bundled-licences";
 
 /** ESM and CommonJS with types. Whatever a package lists under devDependencies is bundled into it. */
 export const library: Options = {
@@ -7,4 +8,5 @@ export const library: Options = {
   target: "es2023",
   dts: true,
   clean: true,
+  esbuildPlugins: [bundledLicences],
 };

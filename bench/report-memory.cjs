@@ -1,0 +1,2 @@
+// Preloaded into a timed process, to hand its peak memory to the benchmark.
+process.on("exit", () => require("node:fs").writeSync(3, String(process.resourceUsage().maxRSS)));
