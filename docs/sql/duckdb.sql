@@ -4,10 +4,10 @@ WITH feedaudit_text AS (
   -- The only step that names the log. Columns are read as text, so that any type will do.
   SELECT
     CAST('' AS VARCHAR) AS group_key,
-    COALESCE(CAST("feed" AS VARCHAR), '') AS feed_1,
-    COALESCE(CAST("item" AS VARCHAR), '') AS item_1,
-    LOWER(TRIM(COALESCE(CAST("rank" AS VARCHAR), ''))) AS rank_text,
-    LOWER(TRIM(COALESCE(CAST("click" AS VARCHAR), ''))) AS click_text
+    COALESCE(TRIM(BOTH ' ' FROM CAST("feed" AS VARCHAR)), '') AS feed_1,
+    COALESCE(TRIM(BOTH ' ' FROM CAST("item" AS VARCHAR)), '') AS item_1,
+    LOWER(COALESCE(TRIM(BOTH ' ' FROM CAST("rank" AS VARCHAR)), '')) AS rank_text,
+    LOWER(COALESCE(TRIM(BOTH ' ' FROM CAST("click" AS VARCHAR)), '')) AS click_text
   FROM "impressions" AS feedaudit_log
 ),
 parsed AS (

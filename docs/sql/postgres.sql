@@ -4,10 +4,10 @@ WITH feedaudit_text AS (
   -- The only step that names the log. Columns are read as text, so that any type will do.
   SELECT
     CAST('' AS TEXT) AS group_key,
-    COALESCE(CAST("feed" AS TEXT), '') AS feed_1,
-    COALESCE(CAST("item" AS TEXT), '') AS item_1,
-    LOWER(TRIM(COALESCE(CAST("rank" AS TEXT), ''))) AS rank_text,
-    LOWER(TRIM(COALESCE(CAST("click" AS TEXT), ''))) AS click_text
+    COALESCE(TRIM(BOTH ' ' FROM CAST("feed" AS TEXT)), '') AS feed_1,
+    COALESCE(TRIM(BOTH ' ' FROM CAST("item" AS TEXT)), '') AS item_1,
+    LOWER(COALESCE(TRIM(BOTH ' ' FROM CAST("rank" AS TEXT)), '')) AS rank_text,
+    LOWER(COALESCE(TRIM(BOTH ' ' FROM CAST("click" AS TEXT)), '')) AS click_text
   FROM "impressions" AS feedaudit_log
 ),
 parsed AS (

@@ -4,10 +4,10 @@ WITH feedaudit_text AS (
   -- The only step that names the log. Columns are read as text, so that any type will do.
   SELECT
     CAST('' AS STRING) AS group_key,
-    COALESCE(CAST(`feed` AS STRING), '') AS feed_1,
-    COALESCE(CAST(`item` AS STRING), '') AS item_1,
-    LOWER(TRIM(COALESCE(CAST(`rank` AS STRING), ''))) AS rank_text,
-    LOWER(TRIM(COALESCE(CAST(`click` AS STRING), ''))) AS click_text
+    COALESCE(TRIM(BOTH ' ' FROM CAST(`feed` AS STRING)), '') AS feed_1,
+    COALESCE(TRIM(BOTH ' ' FROM CAST(`item` AS STRING)), '') AS item_1,
+    LOWER(COALESCE(TRIM(BOTH ' ' FROM CAST(`rank` AS STRING)), '')) AS rank_text,
+    LOWER(COALESCE(TRIM(BOTH ' ' FROM CAST(`click` AS STRING)), '')) AS click_text
   FROM `impressions` AS feedaudit_log
 ),
 parsed AS (

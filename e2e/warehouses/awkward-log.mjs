@@ -40,7 +40,7 @@ export function awkwardRows() {
       rows.push({
         visit: feed >> 1,
         page: feed % 2 ? "1" : "01",
-        query: `query ${item % 3}`,
+        query: `query ${item % 3}${row % 4 ? "" : " "}`,
         document: `${item % 2 ? "00" : ""}${item >> 2}`,
         rank,
         slot: rank - 1,

@@ -79,8 +79,8 @@ for (const [index, one] of CASES.entries()) {
 
 // Spark's CSV has no header by default, and escapes quotes with a backslash.
 const EXPORTS = [
-  { format: "parquet" },
   { format: "csv" },
+  { format: "parquet" },
   { format: "csv", options: { header: "true", maxRecordsPerFile: "500" } },
   { format: "parquet", options: { maxRecordsPerFile: "500" } },
   { format: "csv", options: { header: "true", compression: "gzip" } },

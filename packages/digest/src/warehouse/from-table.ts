@@ -75,6 +75,7 @@ function refuseFaults(faults: TablePart[], totals: TablePart[]): void {
   if (blanks > 0 && blanks + columnSum(totals, "clicks") < columnSum(totals, "impressions")) {
     found.push(describe(blanks, "an empty click, where others say 0"));
   }
+  if (blanks > 0 && blanks === columnSum(totals, "impressions")) found.push("Every row has an empty click.");
   if (found.length === 0) return;
   throw new DigestError(
     `The warehouse's log has faults. ${found.join(" ")} Repair those rows, or leave them out with --where, and run the query again.`,

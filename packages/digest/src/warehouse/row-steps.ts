@@ -29,10 +29,10 @@ function asText({
 }: QueryPlan): Step {
   const { textType } = SYNTAX[dialect];
   const text = (argument: string, name: string): string =>
-    `COALESCE(CAST(${quoteName(dialect, argument, name)} AS ${textType}), '')`;
+    `COALESCE(TRIM(BOTH ' ' FROM CAST(${quoteName(dialect, argument, name)} AS ${textType})), '')`;
   const key = (role: "feed" | "item", names: readonly string[]): string[] =>
     keyParts(role, names).map((part, index) => `${text(role, names[index])} AS ${part}`);
-  const word = (role: string, name: string): string => `LOWER(TRIM(${text(role, name)})) AS ${role}_text`;
+  const word = (role: string, name: string): string => `LOWER(${text(role, name)}) AS ${role}_text`;
   return {
     name: "feedaudit_text",
     comment: "The only step that names the log. Columns are read as text, so that any type will do.",

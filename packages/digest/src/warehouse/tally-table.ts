@@ -5,8 +5,7 @@ import type { Syntax } from "./dialects";
 export const TABLE_VERSION = 1;
 
 /** The kinds of row. */
-export const SECTIONS = ["total", "fault", "cell", "profile", "viewpoint"] as const;
-export type Section = (typeof SECTIONS)[number];
+export type Section = "total" | "fault" | "cell" | "profile" | "viewpoint";
 
 export const TEXT_COLUMNS = ["feedaudit_section", "group_key", "label"] as const;
 

@@ -120,6 +120,7 @@ test.each([
 test("a lost column, a log beside the export, and a flag that needs rows are refused", async () => {
   const narrow = [header, ...rows].map((line) => line.slice(0, line.lastIndexOf(",")));
   await expect(readLines(narrow)).rejects.toThrow(/no column checksum/);
+  await expect(readLines(narrow.slice(1))).rejects.toThrow(/without a header/);
   const raw = save("log.csv", "feed,item,rank,click\n1,1,1,1\n");
   await expect(readCounts({ files: [original, raw] })).rejects.toThrow(
     /log.csv .* no column feedaudit_section/,

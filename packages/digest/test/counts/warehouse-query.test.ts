@@ -56,7 +56,7 @@ test("a table and its file give the same groups and notes, whatever the values' 
   const fromTable = await read({
     columns: "feed, item, rank, click, seconds, arm",
     values: `(1, '007', 0.0, 'YES', 2.5, '10'), (1, '7', 2, '3', 1.5, '10'), (1, 'ad', 1, 'yes', 9, '10'),
-      (1, '7', 0, NULL, NULL, '9'), (2, '7 ', 1, ' t', 1.4, '9'), (3, '7', 1, 'NA', 0, NULL)`,
+      (1, '7', 0, NULL, NULL, '9'), (2, '7 ', 1, ' t', 1.4, '9'), (3, '7', 1, 'NA', 0, NULL), (4, ' 7', 1, 'y', 0, ' ')`,
     ...options,
   });
   const file = path("log.csv");
@@ -117,6 +117,10 @@ test.each([
     viewpoint: "side",
   };
   await expect(read(options)).rejects.toThrow(message);
+});
+
+test("a click column that is empty throughout is refused", async () => {
+  await expect(read({ values: "(1, 1, 1, NULL)" })).rejects.toThrow(/Every row has an empty click/);
 });
 
 describe("names", () => {

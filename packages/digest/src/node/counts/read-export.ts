@@ -8,7 +8,6 @@ import {
   COUNT_NAMES,
   countsOf,
   rowHash,
-  SECTIONS,
   TABLE_COLUMNS,
   TEXT_COLUMNS,
 } from "../../warehouse/tally-table";
@@ -22,19 +21,12 @@ import type { SourceFile } from "../source";
 const NUMBER_COLUMNS = [...COUNT_NAMES, "checksum"];
 const PART_KEY = TEXT_COLUMNS.join(", ");
 
-/** Spark and PostgreSQL write CSV without a header unless asked, so the table is also known by its rows. */
-const HEADER_HINTS = {
-  isKnown: (name: string): boolean => TABLE_COLUMNS.includes(name.toLowerCase()),
-  namesFor: (row: readonly string[]): readonly string[] | undefined =>
-    SECTIONS.some((name) => name === row[0]) ? TABLE_COLUMNS : undefined,
-};
+type ExportOptions = Pick<ReadOptions, "files" | "encoding" | "signal">;
 
 /** The rows of a warehouse's tally table, from the file or part files that it was exported to. */
-export function readExport(
-  options: Pick<ReadOptions, "files" | "encoding" | "signal">,
-): Promise<{ files: SourceFile[]; parts: TablePart[] }> {
+export function readExport(options: ExportOptions): Promise<{ files: SourceFile[]; parts: TablePart[] }> {
   return withDatabase(options, async (database) => {
-    const tables = await openTables(database, options.files, { ...HEADER_HINTS, encoding: options.encoding });
+    const tables = await openExport(database, options);
     const files = tables.flatMap((table) => table.files).sort((left, right) => left.number - right.number);
     for (const table of tables) await table.load?.(new Set(table.fields.keys()));
     await database
@@ -46,6 +38,21 @@ export function readExport(
       files: files.map(({ path, format, bytes }) => ({ path, format, bytes })),
       parts: await readParts(database),
     };
+  });
+}
+
+/** Spark and PostgreSQL write CSV without a header unless asked. The columns are then taken in the query's order. */
+async function openExport(database: Database, { files, encoding }: ExportOptions): Promise<Table[]> {
+  const isKnown = (name: string): boolean => TABLE_COLUMNS.includes(name.toLowerCase());
+  const tables = await openTables(database, files, { encoding, isKnown });
+  if (tables.some(({ columns }) => columns.some(({ name }) => name.toLowerCase() === TEXT_COLUMNS[0])))
+    return tables;
+  return openTables(database, files, { encoding, columns: TABLE_COLUMNS }).catch((cause) => {
+    if (!(cause instanceof FileError)) throw cause;
+    throw new FileError(
+      `${files[0]} looks like a warehouse's tally table without a header, but does not split into its ${TABLE_COLUMNS.length} columns. Export it with a header, or as Parquet.`,
+      { cause },
+    );
   });
 }
 

@@ -5,7 +5,7 @@ import type { ReadOptions } from "../read-options";
 const ALWAYS_APPLY = ["files", "signal", "onProgress"];
 
 /** An option's name as its flag. */
-export function flagName(option: string): string {
+function flagName(option: string): string {
   return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
