@@ -174,3 +174,18 @@ describe("malformed input names the argument, the index and the value", () => {
     expect(() => mergeTallies([])).toThrow("tallies.length is 0");
   });
 });
+
+test("KeyIndex numbers many keys at once as it does one by one, and finds only those it has seen", () => {
+  fc.assert(
+    fc.property(
+      fc.array(fc.tuple(fc.integer({ min: -300, max: 300 }), fc.nat(1)), { size: "large" }),
+      (keys) => {
+        const [together, singly] = [new KeyIndex(), new KeyIndex()];
+        const numbers = keys.map(([low, high]) => singly.indexOf(low, high));
+        expect([...together.indexAll(Int32Array.from(keys.flat()))]).toEqual(numbers);
+        expect(keys.map(([low, high]) => together.find(low, high))).toEqual(numbers);
+        expect(together.find(0, 2)).toBe(-1);
+      },
+    ),
+  );
+});

@@ -1,185 +1,134 @@
-import type { Log } from "../log";
-import { requireCellsWithinLimit } from "./cell-index";
+import { type Log, MAX_RANK } from "../log";
+import { CellChains } from "./cell-chains";
+import { CellGrid } from "./cell-grid";
+import { CLICKED, countersPerCell, DISPLAYED, PLACE_SHIFT, PRECEDED, withRoom } from "./coded-rows";
 import type { Cells } from "./tally";
 import { span } from "./totals";
 
-/** The low bits of a waiting row. The rest is its place: a number for its (feed length, rank). */
-const PRECEDED = 1;
-const CLICKED = 2;
-const DISPLAYED = 4;
-const PLACE_SHIFT = 3;
-const NO_PLACES = new Uint32Array(0);
+const ROWS_AT_A_TIME = 2 ** 14;
+const NO_PLACES = new Int32Array(0);
 
-/** `values`, or a longer copy if it has no room for `length` entries. */
-function withRoom(values: Uint32Array, length: number): Uint32Array {
-  if (length <= values.length) return values;
-  const longer = new Uint32Array(Math.max(length, 2 * values.length));
-  longer.set(values);
-  return longer;
-}
-
-/**
- * Counts rows by (item, rank, feed length). Looking each row up in a table of cells would miss the processor's
- * cache nearly every time. So rows wait, are sorted by item, and are counted one item's cells at a time.
- */
+/** Counts rows by (item, rank, feed length): in a grid for as long as that is small, and then in chains. */
 export class CellCounter {
-  /** By feed length and then rank: the place, from 1. */
-  private readonly placesByLength: Uint32Array[] = [];
-  private readonly placeRanks = [0];
-  private readonly placeLengths = [0];
+  /** By feed length and then rank: the place plus one. */
+  private readonly placesByLength: Int32Array[] = [];
+  private readonly placeRanks: number[] = [];
+  private readonly placeLengths: number[] = [];
+  private itemCount = 0;
 
   private waiting = 0;
-  private waitingItems: Uint32Array = new Uint32Array(0);
-  private waitingRows: Uint32Array = new Uint32Array(0);
-  private sortedRows: Uint32Array = new Uint32Array(0);
   private mostWaiting = 2 ** 16;
+  private items: Int32Array = new Int32Array(0);
+  private codes: Int32Array = new Int32Array(0);
 
-  /** Cells are numbered from 1. Each item's form a chain from its latest, which ends at 0. */
-  private cells = 0;
-  private latestCell: Uint32Array = new Uint32Array(0);
-  private earlierCell: Uint32Array = new Uint32Array(0);
-  private cellPlaces: Uint32Array = new Uint32Array(0);
-  /** Four counters a cell, at its rows' `CLICKED` and `PRECEDED` bits, so that a row is one increment. */
-  private outcomes: Uint32Array = new Uint32Array(0);
-  /** Two counters a cell, at the `PRECEDED` bit. */
-  private displays: Uint32Array = new Uint32Array(0);
+  private readonly width: number;
+  private grid: CellGrid | undefined;
+  private readonly chains: CellChains;
 
-  constructor(private readonly has: { feedOffsets: boolean; displayed: boolean }) {}
+  constructor(private readonly has: { feedOffsets: boolean; displayed: boolean }) {
+    this.width = countersPerCell(has.displayed);
+    this.grid = new CellGrid(this.width);
+    this.chains = new CellChains(this.width);
+  }
 
-  /** Takes rows `start` up to `end`, which are valid and share a feed length (0 if unknown) and a first click. */
-  add(log: Log, start: number, end: number, feedLength: number, firstClick: number): void {
-    if (this.waiting + end - start > this.waitingRows.length) this.makeRoom(end - start);
-    const { items, ranks, clicks, displayed } = log;
-    const { waitingItems, waitingRows } = this;
-    const places = this.placesByLength[feedLength] ?? NO_PLACES;
-    let at = this.waiting;
-    for (let row = start; row < end; row++, at++) {
-      const rank = ranks[row];
-      const place = (rank < places.length && places[rank]) || this.placeOf(feedLength, rank);
-      const preceded = (firstClick - rank) >>> 31;
-      waitingItems[at] = items[row];
-      waitingRows[at] =
-        (place << PLACE_SHIFT) |
-        (displayed ? DISPLAYED * displayed[row] : 0) |
-        (CLICKED * clicks[row]) |
-        preceded;
+  /** Takes a batch of valid rows, with the smallest clicked rank of each feed if it has feeds. */
+  add(log: Log, firstClicks: Uint16Array | undefined): void {
+    const offsets = log.feedOffsets ?? Uint32Array.of(0, log.items.length);
+    for (let feed = 0; feed < offsets.length - 1; ) {
+      if (this.waiting >= this.mostWaiting) this.countWaiting();
+      const first = feed++;
+      while (feed < offsets.length - 1 && offsets[feed] - offsets[first] < ROWS_AT_A_TIME) feed++;
+      const rows = offsets[feed] - offsets[first];
+      this.items = withRoom(this.items, this.waiting + rows);
+      this.codes = withRoom(this.codes, this.waiting + rows);
+      this.encode(log, offsets.subarray(first, feed + 1), firstClicks?.subarray(first, feed));
+      this.waiting += rows;
     }
-    this.waiting = at;
   }
 
   /** The counts so far, in order of item. */
   finish(): Cells {
     this.countWaiting();
-    const { has, latestCell, earlierCell, cellPlaces, placeRanks, placeLengths } = this;
-    const order = new Uint32Array(this.cells);
-    const items = new Uint32Array(this.cells);
-    const ranks = new Uint16Array(this.cells);
-    const feedLengths = new Uint16Array(this.cells);
-    for (let item = 0, at = 0; item < latestCell.length; item++) {
-      for (let cell = latestCell[item]; cell !== 0; cell = earlierCell[cell], at++) {
+    this.leaveGrid();
+    const { has, width, placeRanks, placeLengths } = this;
+    const { size, latest, earlier, places, counters } = this.chains;
+    const [items, order] = [new Uint32Array(size), new Int32Array(size)];
+    const [ranks, feedLengths] = [new Uint16Array(size), new Uint16Array(size)];
+    for (let item = 0, at = 0; item < this.itemCount; item++) {
+      for (let cell = latest[item]; cell !== 0; cell = earlier[cell], at++) {
         order[at] = cell;
         items[at] = item;
-        ranks[at] = placeRanks[cellPlaces[cell]];
-        feedLengths[at] = placeLengths[cellPlaces[cell]];
+        ranks[at] = placeRanks[places[cell]];
+        feedLengths[at] = placeLengths[places[cell]];
       }
     }
-    const cells: Cells = {
-      items,
-      ranks,
-      impressions: sumCounters(this.outcomes, 4, order, 0),
-      clicks: sumCounters(this.outcomes, 4, order, CLICKED),
-    };
-    if (has.displayed) cells.displayed = sumCounters(this.displays, 2, order, 0);
+    const rowsThatAre = (bits: number): Float64Array => sumCounters(counters, width, order, bits);
+    const cells: Cells = { items, ranks, impressions: rowsThatAre(0), clicks: rowsThatAre(CLICKED) };
+    if (has.displayed) cells.displayed = rowsThatAre(DISPLAYED);
     if (!has.feedOffsets) return cells;
     cells.feedLengths = feedLengths;
-    cells.preceded = sumCounters(this.outcomes, 4, order, PRECEDED);
-    cells.clicksPreceded = sumCounters(this.outcomes, 4, order, CLICKED | PRECEDED);
-    if (has.displayed) cells.displayedPreceded = sumCounters(this.displays, 2, order, PRECEDED);
+    cells.preceded = rowsThatAre(PRECEDED);
+    cells.clicksPreceded = rowsThatAre(CLICKED | PRECEDED);
+    if (has.displayed) cells.displayedPreceded = rowsThatAre(DISPLAYED | PRECEDED);
     return cells;
   }
 
-  private placeOf(feedLength: number, rank: number): number {
+  private encode(log: Log, offsets: Uint32Array, firstClicks: Uint16Array | undefined): void {
+    const { ranks, clicks, displayed } = log;
+    const { items, codes, placesByLength } = this;
+    const shift = (this.waiting - offsets[0]) | 0;
+    for (let feed = 0; feed < offsets.length - 1; feed++) {
+      const start = offsets[feed] | 0;
+      const end = offsets[feed + 1] | 0;
+      const feedLength = firstClicks ? end - start : 0;
+      const firstClick = firstClicks ? firstClicks[feed] : MAX_RANK;
+      let places = placesByLength[feedLength] ?? NO_PLACES;
+      for (let row = start; row < end; row++) {
+        const rank = ranks[row];
+        if (rank >= places.length || places[rank] === 0) places = this.addPlace(feedLength, rank);
+        const outcome = (CLICKED * clicks[row]) | ((firstClick - rank) >>> 31);
+        codes[row + shift] = ((places[rank] - 1) << PLACE_SHIFT) | outcome;
+      }
+    }
+    const [start, end] = [offsets[0], offsets[offsets.length - 1]];
+    if (displayed) for (let row = start; row < end; row++) codes[row + shift] |= DISPLAYED * displayed[row];
+    const added = log.items.subarray(start, end);
+    items.set(added, this.waiting);
+    this.itemCount = Math.max(this.itemCount, span(added));
+  }
+
+  private addPlace(feedLength: number, rank: number): Int32Array {
     const places = withRoom(this.placesByLength[feedLength] ?? NO_PLACES, rank + 1);
+    places[rank] = this.placeRanks.push(rank);
+    this.placeLengths.push(feedLength);
     this.placesByLength[feedLength] = places;
-    if (places[rank] === 0) {
-      places[rank] = this.placeRanks.push(rank) - 1;
-      this.placeLengths.push(feedLength);
-    }
-    return places[rank];
-  }
-
-  private makeRoom(rows: number): void {
-    if (this.waiting + rows > this.mostWaiting) this.countWaiting();
-    this.waitingItems = withRoom(this.waitingItems, this.waiting + rows);
-    this.waitingRows = withRoom(this.waitingRows, this.waiting + rows);
-  }
-
-  /** Sorts the waiting rows by item into `sortedRows`, and returns where each item's rows end. */
-  private sortWaiting(): Uint32Array {
-    const { waiting, waitingItems, waitingRows } = this;
-    const ends = new Uint32Array(span(waitingItems.subarray(0, waiting)));
-    for (let row = 0; row < waiting; row++) ends[waitingItems[row]]++;
-    for (let item = 0, start = 0; item < ends.length; item++) {
-      const rows = ends[item];
-      ends[item] = start;
-      start += rows;
-    }
-    this.sortedRows = withRoom(this.sortedRows, waiting);
-    const { sortedRows } = this;
-    for (let row = 0; row < waiting; row++) sortedRows[ends[waitingItems[row]]++] = waitingRows[row];
-    return ends;
+    return places;
   }
 
   private countWaiting(): void {
-    const ends = this.sortWaiting();
-    const mostCells = this.cells + this.waiting + 1;
-    this.latestCell = withRoom(this.latestCell, ends.length);
-    this.earlierCell = withRoom(this.earlierCell, mostCells);
-    this.cellPlaces = withRoom(this.cellPlaces, mostCells);
-    this.outcomes = withRoom(this.outcomes, 4 * mostCells);
-    if (this.has.displayed) this.displays = withRoom(this.displays, 2 * mostCells);
-    const cellAt = new Uint32Array(this.placeRanks.length);
-    const itemAt = new Int32Array(this.placeRanks.length).fill(-1);
-    for (let item = 0, start = 0; item < ends.length; start = ends[item++]) {
-      if (ends[item] > start) this.countItem(item, start, ends[item], cellAt, itemAt);
-    }
-    requireCellsWithinLimit(this.cells);
+    const { itemCount, waiting, chains } = this;
+    const [items, codes] = [this.items.subarray(0, waiting), this.codes.subarray(0, waiting)];
+    const rows = { items, codes, itemCount, placeCount: this.placeRanks.length };
     this.waiting = 0;
-    // Each round visits every cell, so it must count at least as many rows for time to stay linear.
-    this.mostWaiting = Math.max(this.mostWaiting, ends.length, this.cells, Math.min(3 * this.cells, 2 ** 21));
+    if (this.grid?.tryToCount(rows)) return;
+    this.leaveGrid();
+    chains.count(rows);
+    this.mostWaiting = Math.max(this.mostWaiting, itemCount, chains.size, Math.min(3 * chains.size, 2 ** 21));
   }
 
-  /** `cellAt` gives the cell at a place, where `itemAt` says that it is this item's. */
-  private countItem(item: number, start: number, end: number, cellAt: Uint32Array, itemAt: Int32Array): void {
-    const { sortedRows, latestCell, earlierCell, cellPlaces, outcomes, displays } = this;
-    for (let cell = latestCell[item]; cell !== 0; cell = earlierCell[cell]) {
-      cellAt[cellPlaces[cell]] = cell;
-      itemAt[cellPlaces[cell]] = item;
-    }
-    for (let at = start; at < end; at++) {
-      const row = sortedRows[at];
-      const place = row >>> PLACE_SHIFT;
-      if (itemAt[place] !== item) {
-        const cell = ++this.cells;
-        earlierCell[cell] = latestCell[item];
-        latestCell[item] = cell;
-        cellPlaces[cell] = place;
-        cellAt[place] = cell;
-        itemAt[place] = item;
-      }
-      outcomes[4 * cellAt[place] + (row & (CLICKED | PRECEDED))]++;
-      if (row & DISPLAYED) displays[2 * cellAt[place] + (row & PRECEDED)]++;
-    }
+  private leaveGrid(): void {
+    this.grid?.copyTo(this.chains);
+    this.grid = undefined;
   }
 }
 
-/** For each cell in `order`, the sum of those of its `stride` counters whose index has all of `bits`. */
-function sumCounters(counters: Uint32Array, stride: number, order: Uint32Array, bits: number): Float64Array {
+/** For each cell in `order`, the sum of those of its counters whose index has all of `bits`. */
+function sumCounters(counters: Int32Array, width: number, order: Int32Array, bits: number): Float64Array {
   const sums = new Float64Array(order.length);
   for (let at = 0; at < order.length; at++) {
+    const first = width * order[at];
     let sum = 0;
-    for (let index = bits; index < stride; index = (index + 1) | bits)
-      sum += counters[stride * order[at] + index];
+    for (let index = bits; index < width; index = (index + 1) | bits) sum += counters[first + index] >>> 0;
     sums[at] = sum;
   }
   return sums;

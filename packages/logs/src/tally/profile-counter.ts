@@ -13,6 +13,8 @@ export class ProfileCounter {
   private readonly sums = new KeyIndex();
   private readonly profiles = new KeyIndex();
   private readonly values: number[] = [];
+  /** Most feeds serve the same ranks as the one before. */
+  private readonly last = { rankSum: -1, squareSum: -1, sums: 0 };
 
   add(
     length: number,
@@ -22,9 +24,14 @@ export class ProfileCounter {
     feeds: number,
     clickedSum: number,
   ): void {
-    const squares = this.squares.indexOf(squareSum >>> 0, Math.floor(squareSum / WORD));
-    const sums = this.sums.indexOf(rankSum, squares);
-    const at = COLUMNS.length * this.profiles.indexOf(sums, (length << 16) | clicks);
+    const { last } = this;
+    if (rankSum !== last.rankSum || squareSum !== last.squareSum) {
+      const squares = this.squares.indexOf(squareSum >>> 0, Math.floor(squareSum / WORD));
+      last.sums = this.sums.indexOf(rankSum, squares);
+      last.rankSum = rankSum;
+      last.squareSum = squareSum;
+    }
+    const at = COLUMNS.length * this.profiles.indexOf(last.sums, (length << 16) | clicks);
     if (at === this.values.length) this.values.push(length, clicks, rankSum, squareSum, 0, 0);
     this.values[at + FEEDS] += feeds;
     this.values[at + CLICKED_RANK_SUM] += clickedSum;

@@ -29,21 +29,10 @@ export class TallyBuilder {
   add(log: Log): void {
     const cells = this.admit(log);
     const { feedOffsets, ranks, clicks, displayed } = log;
-    requireFlags("clicks", clicks);
+    if (!feedOffsets) requireFlags("clicks", clicks);
     if (displayed) requireFlags("displayed", displayed);
-    if (feedOffsets === undefined) {
-      if (ranks.includes(0)) requireWhole("ranks", 0, 1, MAX_RANK, ranks.indexOf(0));
-      for (let start = 0; start < ranks.length; start += MAX_RANK) {
-        cells.add(log, start, Math.min(start + MAX_RANK, ranks.length), 0, MAX_RANK);
-      }
-      return;
-    }
-    for (let feed = 1; feed < feedOffsets.length; feed++) {
-      const start = feedOffsets[feed - 1];
-      const end = feedOffsets[feed];
-      if (end <= start || end > ranks.length) requireWhole("feedOffsets", end, start + 1, ranks.length, feed);
-      cells.add(log, start, end, end - start, this.countFeed(log, start, end));
-    }
+    if (!feedOffsets && ranks.includes(0)) requireWhole("ranks", 0, 1, MAX_RANK, ranks.indexOf(0));
+    cells.add(log, feedOffsets && this.countFeeds(log, feedOffsets));
   }
 
   /** The counts so far. More batches may follow. */
@@ -77,15 +66,43 @@ export class TallyBuilder {
     return this.cells;
   }
 
-  /** Counts the feed's profile, and returns its smallest clicked rank. */
-  private countFeed({ ranks, clicks }: Log, start: number, end: number): number {
+  /** Counts each feed's profile, and returns its smallest clicked rank. */
+  private countFeeds({ ranks, clicks }: Log, feedOffsets: Uint32Array): Uint16Array {
+    const firstClicks = new Uint16Array(feedOffsets.length - 1);
+    for (let feed = 0; feed < firstClicks.length; feed++) {
+      const start = feedOffsets[feed] | 0;
+      const end = feedOffsets[feed + 1] | 0;
+      if (end <= start || end > ranks.length)
+        requireWhole("feedOffsets", end, start + 1, ranks.length, feed + 1);
+      let firstClick = MAX_RANK;
+      let clickCount = 0;
+      let clickedRankSum = 0;
+      let rankSum = 0;
+      let squareSum = 0;
+      let previous = 0;
+      let isRising = true;
+      for (let row = start; row < end; row++) {
+        const rank = ranks[row];
+        if (rank <= previous) isRising = false;
+        previous = rank;
+        rankSum += rank;
+        squareSum += rank * rank;
+        if (clicks[row] === 0) continue;
+        if (clicks[row] !== 1) requireWhole("clicks", clicks[row], 0, 1, row);
+        clickCount++;
+        clickedRankSum += rank;
+        if (rank < firstClick) firstClick = rank;
+      }
+      if (!isRising) this.requireDistinctRanks(ranks, start, end);
+      this.profiles.add(end - start, clickCount, rankSum, squareSum, 1, clickedRankSum);
+      firstClicks[feed] = firstClick;
+    }
+    return firstClicks;
+  }
+
+  private requireDistinctRanks(ranks: Uint16Array, start: number, end: number): void {
     const { lastFeedAt } = this;
     const feed = ++this.feeds;
-    let firstClick = MAX_RANK;
-    let clickCount = 0;
-    let clickedRankSum = 0;
-    let rankSum = 0;
-    let squareSum = 0;
     for (let row = start; row < end; row++) {
       const rank = ranks[row];
       if (rank === 0 || lastFeedAt[rank] === feed) {
@@ -93,15 +110,7 @@ export class TallyBuilder {
         throw new InputError({ argument: "ranks", index: row, value: rank, expected });
       }
       lastFeedAt[rank] = feed;
-      rankSum += rank;
-      squareSum += rank * rank;
-      if (clicks[row] === 0) continue;
-      clickCount++;
-      clickedRankSum += rank;
-      if (rank < firstClick) firstClick = rank;
     }
-    this.profiles.add(end - start, clickCount, rankSum, squareSum, 1, clickedRankSum);
-    return firstClick;
   }
 }
 

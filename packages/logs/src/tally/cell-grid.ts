@@ -1,0 +1,70 @@
+import type { CellChains } from "./cell-chains";
+import { type CodedRows, PLACE_SHIFT } from "./coded-rows";
+
+const MOST_CELLS = 2 ** 21;
+/** A grid may have this many cells for each row so far, which keeps the tally of a small group small. */
+const CELLS_PER_ROW = 16;
+
+/**
+ * Counters for every item at every place: the fastest way to count, while there are few enough of both. A counter
+ * is one byte, so that the grid stays in the processor's cache, and the rare carries are kept apart.
+ */
+export class CellGrid {
+  private counters = new Uint8Array(0);
+  private carries = new Int32Array(0);
+  private itemRoom = 0;
+  private itemCount = 0;
+  private placeCount = 0;
+  private rows = 0;
+
+  constructor(private readonly width: number) {}
+
+  /** Counts the rows, unless the grid would grow too large for them. */
+  tryToCount({ items, codes, itemCount, placeCount }: CodedRows): boolean {
+    this.rows += items.length;
+    if (itemCount * placeCount > Math.min(MOST_CELLS, CELLS_PER_ROW * this.rows)) return false;
+    if (itemCount > this.itemRoom || placeCount > this.placeCount) this.resize(itemCount, placeCount);
+    this.itemCount = itemCount;
+    const { counters, carries, width } = this;
+    for (let row = 0; row < items.length; row++) {
+      const code = codes[row];
+      const cell = (Math.imul(items[row], placeCount) + (code >> PLACE_SHIFT)) | 0;
+      const at = Math.imul(cell, width) | (code & (width - 1));
+      if (counters[at]++ === 255) carries[at] += 256;
+    }
+    return true;
+  }
+
+  /** Copies the cells that have any rows into `chains`, which must be empty. */
+  copyTo(chains: CellChains): void {
+    const { counters, carries, width, itemCount, placeCount } = this;
+    chains.reserve(itemCount, itemCount * placeCount);
+    const target = chains.counters;
+    for (let item = 0, from = 0; item < itemCount; item++) {
+      for (let place = 0; place < placeCount; place++, from += width) {
+        const to = width * (chains.size + 1);
+        let bits = 0;
+        for (let at = 0; at < width; at++) {
+          const count = carries[from + at] | counters[from + at];
+          target[to + at] = count;
+          bits |= count;
+        }
+        if (bits !== 0) chains.addCell(item, place);
+      }
+    }
+  }
+
+  private resize(itemCount: number, placeCount: number): void {
+    const itemRoom = itemCount > this.itemRoom ? Math.ceil(1.5 * itemCount) : this.itemRoom;
+    const [from, to] = [this.placeCount * this.width, placeCount * this.width];
+    const widen = <Values extends Uint8Array | Int32Array>(values: Values, wider: Values): Values => {
+      for (let item = 0; item < this.itemCount; item++)
+        wider.set(values.subarray(item * from, (item + 1) * from), item * to);
+      return wider;
+    };
+    this.counters = widen(this.counters, new Uint8Array(itemRoom * to));
+    this.carries = widen(this.carries, new Int32Array(itemRoom * to));
+    this.itemRoom = itemRoom;
+    this.placeCount = placeCount;
+  }
+}
