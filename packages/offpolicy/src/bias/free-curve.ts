@@ -1,7 +1,7 @@
 import { crossProducts } from "../fit/cross-products";
 import { freeModel, sumByParameter } from "../fit/design";
+import { errorsFrom } from "../fit/dispersion";
 import { MAX_CURVE_RANK } from "../fit/levels";
-import { marginFrom } from "../fit/margin";
 import { type Fit, matchClicks, maximise } from "../fit/newton";
 import { logReachVariance } from "../fit/reach";
 import { type SlopeVariance, slopeOf } from "../fit/slope";
@@ -64,10 +64,10 @@ function multiply(matrix: Matrix, vector: Float64Array): Float64Array {
 }
 
 /** The fit with one free value per rank. `topRank` is the highest rank in the log, where exposure is 1. */
-export function fitFreeCurve(powerLaw: Fit, variance: SlopeVariance, topRank: number): FreeCurve {
+export function fitFreeCurve(powerLaw: Fit, { dispersion }: SlopeVariance, topRank: number): FreeCurve {
   const { design, model, parameters, logLikelihood, point, ridge, converged } = fitFreeModel(powerLaw);
   const { reach, rankClicks, lengthClicks } = design;
-  const products = crossProducts(design, model, point, variance.inflations);
+  const products = crossProducts(design, model, point, dispersion.inflations);
   const factor = factorise(products.information, ridge);
   const directions = Array.from(ridge.subarray(lengthClicks.length), (_, level) =>
     inverseRow(factor, lengthClicks.length + level),
@@ -78,7 +78,8 @@ export function fitFreeCurve(powerLaw: Fit, variance: SlopeVariance, topRank: nu
     return ridge[slot] === Infinity ? sum : sum + ridge[slot] * direction[slot];
   }, 0);
 
-  const marginOf = marginFrom(variance.degreesOfFreedom);
+  // The clustered matrix is too noisy to give correlations alone, and gives none where it is not in use.
+  const clusteredShare = dispersion.clusteredCritical > 0 ? 0.5 : 0;
   const fromReach = (rank: number): number => (reach ? logReachVariance(reach, topRank, rank) : 0);
   const anchored = converged && rankClicks[topRank] > 0;
   const linked = Array.from(rankClicks.subarray(0, MAX_CURVE_RANK + 1)).flatMap((clicks, rank) => {
@@ -89,10 +90,10 @@ export function fitFreeCurve(powerLaw: Fit, variance: SlopeVariance, topRank: nu
     if (!(direction[slot] < MAX_MODEL_VARIANCE && Math.abs(logExposure) < MAX_LOG_EXPOSURE)) return [];
     const binomial = multiply(products.binomial, direction);
     const clustered = multiply(products.clustered, direction);
-    const variances = [binomial, clustered].map((product) => dot(direction, product) + fromReach(rank));
-    const blend = binomial.map((value, index) => (value + clustered[index]) / 2);
-    const margin = marginOf(variances[0], variances[1]);
-    const scale = margin > 0 ? margin / NORMAL_CRITICAL / Math.sqrt((variances[0] + variances[1]) / 2) : 0;
+    const blend = binomial.map((value, index) => value + clusteredShare * (clustered[index] - value));
+    const varianceBy = (product: Float64Array): number => dot(direction, product) + fromReach(rank);
+    const { margin } = errorsFrom(dispersion, varianceBy(binomial), varianceBy(clustered));
+    const scale = margin > 0 ? margin / NORMAL_CRITICAL / Math.sqrt(varianceBy(blend)) : 0;
     return [{ rank, direction, blend, scale, point: curvePoint(rank, logExposure, margin) }];
   });
 

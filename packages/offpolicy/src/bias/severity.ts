@@ -1,6 +1,6 @@
 import { createDesign, powerLawModel } from "../fit/design";
 import type { ItemCells } from "../fit/item-cells";
-import { marginFrom } from "../fit/margin";
+
 import type { Fit } from "../fit/newton";
 import { fitSlope, type SlopeVariance, slopeOf, slopeVariance } from "../fit/slope";
 import { type Assumption, type Estimate, intervalAround, type Refusal, refuse } from "../result";
@@ -103,11 +103,8 @@ export function fitPowerLaw(
     status: "ok",
     method: "likelihood",
     estimate,
-    standardError: Math.sqrt(Math.max(variance.binomial, variance.clustered)),
-    interval: intervalAround(
-      estimate,
-      marginFrom(variance.degreesOfFreedom)(variance.binomial, variance.clustered),
-    ),
+    standardError: variance.standardError,
+    interval: intervalAround(estimate, variance.margin),
     itemsUsed: cells.itemsUsed,
     assumptions: [],
     ...(weak && { forced: true }),

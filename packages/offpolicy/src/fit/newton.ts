@@ -59,7 +59,7 @@ export function maximise(design: Design, model: RankModel, initial: Float64Array
   let point = evaluatePoint(design, model, initial);
   const ridge = ridgeFor(design, model, point);
   const clicks = lengthClicks.reduce((sum, each) => sum + each);
-  const flatGain = tolerance ** 1.5 + 1e-15 * clicks;
+  const flatGain = tolerance + 1e-15 * clicks;
   const roundingNoise = 1e-11 * (1 + clicks + Math.abs(point.logLikelihood));
 
   let factor: Matrix | undefined;

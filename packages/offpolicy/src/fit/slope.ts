@@ -2,6 +2,7 @@ import { inBlocks } from "../statistics/blocks";
 import { factorise, inverseRow } from "../statistics/cholesky";
 import { hasFreeInformation, informationAt, squaredResiduals } from "./cross-products";
 import type { Design, RankModel } from "./design";
+import { type Dispersion, errorsFrom, type ItemScores, measureDispersion } from "./dispersion";
 import { evaluatePoint } from "./likelihood";
 import { type Fit, matchClicks, maximise } from "./newton";
 import { logReachVariance } from "./reach";
@@ -10,12 +11,9 @@ import { logReachVariance } from "./reach";
 export interface SlopeVariance {
   /** What the Poisson model implies. Huge when the slope is infinite or undetermined. */
   model: number;
-  binomial: number;
-  clustered: number;
-  /** Of the clustered variance: about the number of items that share the information, less one. */
-  degreesOfFreedom: number;
-  /** By item, `1 / (1 − h)²` where `h` is its share of the information. */
-  inflations: Float64Array;
+  standardError: number;
+  margin: number;
+  dispersion: Dispersion;
 }
 
 /** Fits a model with one rank parameter, from a first guess at it. */
@@ -35,15 +33,11 @@ export function slopeOf({ parameters }: Fit): number {
 }
 
 /** How each item's clicks, and each rank's impressions, move the slope. */
-interface Influence {
+interface Influence extends ItemScores {
   /** The row of the inverse information for the slope, and the same by rank. */
   direction: Float64Array;
   byRank: Float64Array;
-  itemScores: Float64Array;
-  itemInformation: Float64Array;
   rankPull: Float64Array;
-  information: number;
-  binomial: number;
 }
 
 function addInfluence({ design, point }: Fit, influence: Influence, first: number, last: number): void {
@@ -75,10 +69,9 @@ function addInfluence({ design, point }: Fit, influence: Influence, first: numbe
       binomial += squaredResiduals(clicks[cell], impressions[cell], expected) * pull * pull;
       if (reach !== undefined) rankPull[ranks[cell]] += expected * pull;
     }
-    influence.itemScores[item] = score;
-    influence.itemInformation[item] = information;
-    influence.information += information;
-    influence.binomial += binomial;
+    influence.scores[item] = score;
+    influence.information[item] = information;
+    influence.binomials[item] = binomial;
   }
 }
 
@@ -89,11 +82,10 @@ function influenceOnSlope(fit: Fit): Influence {
   const influence = {
     direction,
     byRank: model.values.map((value) => value * direction[model.size - 1]),
-    itemScores: new Float64Array(items),
-    itemInformation: new Float64Array(items),
+    scores: new Float64Array(items),
+    information: new Float64Array(items),
+    binomials: new Float64Array(items),
     rankPull: new Float64Array(model.values.length),
-    information: 0,
-    binomial: 0,
   };
   inBlocks(items, (first, last) => addInfluence(fit, influence, first, last));
   return influence;
@@ -111,24 +103,13 @@ function varianceFromReach(reach: Float64Array, rankPull: Float64Array): number 
 }
 
 export function slopeVariance(fit: Fit): SlopeVariance {
-  const { design, model } = fit;
-  const { direction, itemScores, itemInformation, rankPull, information, binomial } = influenceOnSlope(fit);
-  const inflations = new Float64Array(itemScores.length);
-  let clustered = 0;
-  let concentration = 0;
-  for (let item = 0; item < inflations.length; item++) {
-    const share = itemInformation[item] / information;
-    // An item that holds all the information has a score of 0, and nothing to be compared with.
-    inflations[item] = share < 1 - 1e-6 ? 1 / ((1 - share) * (1 - share)) : 0;
-    clustered += itemScores[item] * itemScores[item] * inflations[item];
-    concentration += share * share;
-  }
-  const fromReach = design.reach ? varianceFromReach(design.reach, rankPull) : 0;
+  const { reach, cells } = fit.design;
+  const influence = influenceOnSlope(fit);
+  const dispersion = measureDispersion(influence, cells.itemClicks);
+  const fromReach = reach ? varianceFromReach(reach, influence.rankPull) : 0;
   return {
-    model: direction[model.size - 1],
-    binomial: binomial + fromReach,
-    clustered: clustered + fromReach,
-    degreesOfFreedom: Math.max(1, 1 / concentration - 1),
-    inflations,
+    model: influence.direction[fit.model.size - 1],
+    dispersion,
+    ...errorsFrom(dispersion, dispersion.binomial + fromReach, dispersion.clustered + fromReach),
   };
 }

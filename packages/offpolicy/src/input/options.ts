@@ -1,11 +1,13 @@
 import { InputError } from "../errors";
 
-/** Rejects a name that the function does not know, so that a typo never falls back to a default. */
+/** Rejects a value under a name that the function does not know, so that a typo never falls back to a default. */
 export function checkNames<Input extends object>(input: Input, known: readonly (keyof Input)[]): void {
   if (typeof input !== "object" || input === null) {
     throw new InputError({ argument: "input", value: input, expected: "an object of named inputs" });
   }
-  const unknown = Object.keys(input).find((name) => !known.includes(name as keyof Input));
+  const unknown = (Object.keys(input) as (keyof Input)[]).find(
+    (name) => input[name] !== undefined && !known.includes(name),
+  );
   if (unknown !== undefined) {
     throw new InputError({
       argument: "An input name",

@@ -32,7 +32,7 @@ export function weightAssumptions(sums: Sums): Assumption[] {
   const known = {
     code: "propensities-known",
     message:
-      "The logged propensities are the true ones, and the logging policy could make every choice that the target makes.",
+      "The logged propensities are true, and the logging policy could make every choice of the target.",
   };
   if (!weightsAreOff(sums)) return [known];
   const message = `Weights average ${meanWeight.toPrecision(3)} where they should average 1. Either the propensities are off, or the target makes choices that this log never holds, so the interval of IPS is widened to span that of SNIPS.`;

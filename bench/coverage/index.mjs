@@ -1,0 +1,11 @@
+// How often each interval holds the truth, on simulated logs. Usage: pnpm coverage [TABLE...] [--runs N]
+import { printTable, requested } from "./measure.mjs";
+import { policies } from "./policies.mjs";
+import { budget, severity } from "./position-bias.mjs";
+import { rerankings } from "./rerankings.mjs";
+
+const tables = { severity, budget, policies, rerankings };
+const names = requested.length > 0 ? requested : Object.keys(tables);
+const unknown = names.find((name) => !Object.hasOwn(tables, name));
+if (unknown) throw new Error(`No table is named ${unknown}; expected ${Object.keys(tables).join(", ")}.`);
+for (const name of names) printTable(tables[name]);

@@ -1,0 +1,44 @@
+import { parseArgs } from "node:util";
+
+const { values, positionals } = parseArgs({
+  options: { runs: { type: "string", default: "1000" } },
+  allowPositionals: true,
+});
+
+/** The tables named on the command line; all of them when none is. */
+export const requested = positionals;
+
+const runs = Number(values.runs);
+if (!Number.isInteger(runs) || runs < 1)
+  throw new Error(`--runs is ${values.runs}; expected a whole number.`);
+
+/** 1 when the answer's interval holds the truth, 0 when not, and undefined for a refusal. */
+export function covers(answer, truth) {
+  return answer?.interval && Number(answer.interval.low <= truth && truth <= answer.interval.high);
+}
+
+export function halfWidth(answer) {
+  return answer?.interval && (answer.interval.high - answer.interval.low) / 2;
+}
+
+export const percent = (share) => `${(100 * share).toFixed(1)}%`;
+export const decimal = (value) => value.toFixed(3);
+
+/**
+ * Prints a Markdown table with a row per scenario. `trial(scenario, seed)` gives a number, a list of numbers or
+ * undefined for each column, and each cell is the mean over seeds 1 to `runs`, in its column's format.
+ */
+export function printTable({ title, columns, scenarios, trial }) {
+  const headings = Object.keys(columns);
+  console.log(`\n## ${title}\n\n| Log | ${headings.join(" | ")} |\n|---|${"---:|".repeat(headings.length)}`);
+  for (const [name, scenario] of Object.entries(scenarios)) {
+    const trials = Array.from({ length: runs }, (_, run) => trial(scenario, run + 1));
+    const cells = Object.values(columns).map((format, column) => {
+      const numbers = trials.flatMap((result) => result[column] ?? []);
+      return numbers.length === 0
+        ? "–"
+        : format(numbers.reduce((sum, each) => sum + each, 0) / numbers.length);
+    });
+    console.log(`| ${name} | ${cells.join(" | ")} |`);
+  }
+}

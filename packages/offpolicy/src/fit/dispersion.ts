@@ -1,0 +1,93 @@
+import { gammaTail, NORMAL_CRITICAL, studentCritical } from "../statistics/distributions";
+
+/** By item: its score for the slope, that score's variance were impressions independent, and its information. */
+export interface ItemScores {
+  scores: Float64Array;
+  binomials: Float64Array;
+  information: Float64Array;
+}
+
+/** How far items disagree about the slope, and so which variance an interval should use. */
+export interface Dispersion {
+  /** The slope's variance taking impressions as independent, and taking only items as independent. */
+  binomial: number;
+  clustered: number;
+  /** By item, `1 / (1 − h)²` where `h` is its share of the information. */
+  inflations: Float64Array;
+  /** The factor on a binomial variance: at least 1. */
+  binomialScale: number;
+  /** Student's critical value for a clustered variance, or 0 where it is too noisy to be of use. */
+  clusteredCritical: number;
+}
+
+/** With this many degrees of freedom the clustered variance is steady, and always counts. */
+const STEADY = 30;
+/** With fewer, it counts once either test suspects overdispersion. Lax levels err towards the wider interval. */
+const WEIGHTED_LEVEL = 0.2;
+const UNWEIGHTED_LEVEL = 0.1;
+/** An item with fewer clicks has a score too far from normal for Cochran's test. */
+const MIN_TESTED_CLICKS = 10;
+
+function chiSquaredTail(statistic: number, degreesOfFreedom: number): number {
+  return degreesOfFreedom > 0 ? gammaTail(statistic, degreesOfFreedom, 2 * degreesOfFreedom) : 1;
+}
+
+/**
+ * With few or dominant items, a clustered interval on about one degree of freedom is many times too wide for a log
+ * that is not overdispersed. So it is used only when the items disagree more than their clicks explain.
+ */
+export function measureDispersion(
+  { scores, binomials, information }: ItemScores,
+  itemClicks: Float64Array,
+): Dispersion {
+  let total = 0;
+  for (let item = 0; item < information.length; item++) total += information[item];
+  const inflations = new Float64Array(scores.length);
+  let binomial = 0;
+  let clustered = 0;
+  let expectedClustered = 0;
+  let concentration = 0;
+  let cochran = 0;
+  let tested = 0;
+  for (let item = 0; item < scores.length; item++) {
+    const share = information[item] / total;
+    const square = scores[item] * scores[item];
+    binomial += binomials[item];
+    concentration += share * share;
+    // An item that holds all the information has a score of 0, and nothing to be compared with.
+    if (share > 1 - 1e-6) continue;
+    inflations[item] = 1 / ((1 - share) * (1 - share));
+    clustered += square * inflations[item];
+    expectedClustered += binomials[item] / (1 - share);
+    if (itemClicks[item] < MIN_TESTED_CLICKS || share < 1e-9 || binomials[item] <= 0) continue;
+    cochran += square / binomials[item];
+    tested += 1 - share;
+  }
+  const degreesOfFreedom = Math.max(1, 1 / concentration - 1);
+  const ratio = expectedClustered > 0 ? clustered / expectedClustered : 1;
+  const clusters =
+    degreesOfFreedom >= STEADY ||
+    chiSquaredTail(ratio * degreesOfFreedom, degreesOfFreedom) < WEIGHTED_LEVEL ||
+    chiSquaredTail(cochran, tested) < UNWEIGHTED_LEVEL;
+  return {
+    binomial,
+    clustered,
+    inflations,
+    binomialScale: clusters ? 1 : Math.max(1, ratio),
+    clusteredCritical: clusters ? studentCritical(degreesOfFreedom) : 0,
+  };
+}
+
+/** The standard error and half-width of a 95% interval, from two variances of one estimate. The binomial is the floor. */
+export function errorsFrom(
+  dispersion: Dispersion,
+  binomial: number,
+  clustered: number,
+): { standardError: number; margin: number } {
+  const floor = Math.sqrt(Math.max(0, dispersion.binomialScale * binomial));
+  const betweenItems = dispersion.clusteredCritical > 0 ? Math.sqrt(Math.max(0, clustered)) : 0;
+  return {
+    standardError: Math.max(floor, betweenItems),
+    margin: Math.max(NORMAL_CRITICAL * floor, dispersion.clusteredCritical * betweenItems),
+  };
+}
