@@ -69,6 +69,11 @@ function checkMergeable({ keyId, groups }: Digest, name: string): void {
       `Cannot merge ${name}: it is unkeyed, so its items cannot be matched. Make every shard with the same --key-file.`,
     );
   }
+  if (groups.some(({ tally, propensityCells }) => tally.formCounts ?? propensityCells)) {
+    throw new DigestError(
+      `Cannot merge ${name}: it holds counts that belong to no item, as published digests do.`,
+    );
+  }
 }
 
 function checkAlike(first: Digest, other: Digest, pair: string): void {

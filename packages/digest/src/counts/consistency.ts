@@ -39,6 +39,7 @@ export function checkCounts({ tally, propensityCells, viewpointCounts }: CountGr
   checkWhole("the total of impressions", [totals.impressions], 1);
   checkWhole("the totals of clicks and items", [totals.clicks, totals.items], 0, totals.impressions);
   checkCells(tally);
+  if (cells.feedLengths && !profiles) inconsistent("the cells have feed lengths, and no feed is counted");
   if (profiles) checkProfiles(profiles, totals);
   if (profiles && tally.minImpressions === 1) checkCellsAgainstProfiles(cells, profiles);
   if (formCounts) {

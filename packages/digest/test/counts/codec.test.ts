@@ -133,6 +133,7 @@ describe("encoding refuses", () => {
     ["keys without a key id", digestOf(tallyFeeds(feeds, { keyed: true }), { keyId: undefined }), /keyId/],
     ["a source that is no hash", digestOf(tally, { sources: [{ sha256: "log.csv" }] }), /sources.0.sha256/],
     ["a group twice", digestOf(tally, { groups: twice }), /distinct/],
+    ["feed lengths without feeds", digestOf({ ...tally, profiles: undefined }), /no feed is counted/],
     ["no group", digestOf(tally, { groups: [] }), /groups/],
     ["wrong totals", digestOf({ ...tally, totals: { ...tally.totals, clicks: 1 } }), /contradict/],
     [

@@ -62,6 +62,11 @@ test.each([
   ["the same source", first, /same source/],
   ["a merge that holds the same source", merge(first, digestOf(keyed())), /same source/],
   ["suppressed cells", digestOf(suppressSmallCells({ tally: keyed(), minImpressions: 2 })), /suppressed/],
+  [
+    "propensities",
+    digestOf(keyed(), { groups: [{ key: null, tally: keyed(), propensityCells: {} }] }),
+    /no item/,
+  ],
   ["another item key", read({ columns: { item: ["query", "item"] } }), /--item/],
   ["another display threshold", read({ minDisplayed: 2 }), /--min-displayed/],
   ["ranks from 0", read({ ranksShifted: true }), /lowest rank/],

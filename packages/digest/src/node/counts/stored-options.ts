@@ -1,13 +1,9 @@
 import type { Digest, Recipe } from "../../codec/digest";
 import { DigestError } from "../../errors";
+import { flagOf } from "../columns/find-column";
 import type { ReadOptions } from "../read-options";
 
 const ALWAYS_APPLY = ["files", "signal", "onProgress"];
-
-/** An option's name as its flag. */
-function flagName(option: string): string {
-  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-}
 
 /** Refuses the options that need rows. `by` and `minDisplayed` may repeat what the counts were made with. */
 export function checkStoredOptions(options: ReadOptions, recipe: Recipe, subject: string): void {
@@ -15,7 +11,7 @@ export function checkStoredOptions(options: ReadOptions, recipe: Recipe, subject
   for (const [name, value] of Object.entries(options)) {
     if (value === undefined || ALWAYS_APPLY.includes(name) || value === madeWith[name]) continue;
     throw new DigestError(
-      `${subject}: it holds counts and no rows, so ${flagName(name)} cannot apply. Leave the flag out, or use it where the counts are made.`,
+      `${subject}: it holds counts and no rows, so ${flagOf(name)} cannot apply. Leave the flag out, or use it where the counts are made.`,
     );
   }
 }
