@@ -16,7 +16,7 @@ export type { BestFeed, FloorUnreachable, SearchStopped, StopReason } from "./fe
 export { type Catalogue, type FeedProblem, MAX_FEED_SIZE } from "./feeds/problem";
 export { diversity, effectiveViewpoints } from "./measures/diversity";
 export { MEASURES, type MeasureName, type MeasureOptions } from "./measures/measure";
-export type { Interval, Refusal } from "./result";
+export type { Assumption, Interval, Refusal } from "./result";
 export { bestFeed, type SearchResult } from "./search/best-feed";
 export type { SearchLimits, SearchProgress } from "./search/budget";
 export { costFrontier, type Frontier, type FrontierOptions } from "./search/cost-frontier";

@@ -1,32 +1,53 @@
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { descendingOrder } from "../algebra/vectors";
-import { fillShares, flooredDiversity } from "../feeds/score";
+import { engagementOf, fillShares, flooredDiversity } from "../feeds/score";
 import type { Steps } from "./budget";
 import type { Incumbent } from "./incumbent";
 import { type Transfers, trackTransfers } from "./transfers";
 
+const STEER = 0.03;
 const MOVES_PER_STAGE = 64;
 const STAGES_BETWEEN_PAUSES = 128;
 /** Temperatures, as shares of the incumbent's scale per slot. */
-const HOTTEST = 3e-2;
+const HOTTEST = 0.06;
 const COLDEST = 3e-5;
-const STIFF = 3;
+const STIFF = 1.5;
+
+/** A hint is worth keeping mostly intact, so annealing from one starts this much cooler. */
+const HINT_COOLING = 0.03;
+
+/** A feed that a bound suggests, which may miss the floor, and that bound's λ. */
+export interface Hint {
+  feed: Int32Array;
+  multiplier: number;
+}
 
 /**
  * Looks for better feeds by simulated annealing on `engagement + λ diversity`, from the incumbent. A hard floor would
  * block most moves; instead λ rises while the feed is under the floor and falls while it is over, so the walk keeps
  * crossing it. Good feeds only make the proof shorter: nothing here bears on its validity.
  */
-export function* anneal(incumbent: Incumbent, moves: number): Steps {
-  const annealer = new Annealer(incumbent, moves);
+export function* anneal(incumbent: Incumbent, moves: number, hint?: Hint): Steps {
+  const annealer = new Annealer(
+    incumbent,
+    hint ?? { feed: incumbent.feed, multiplier: incumbent.scale },
+    moves,
+  );
   const stages = Math.ceil(moves / MOVES_PER_STAGE);
-  const hottest = (HOTTEST * incumbent.scale) / incumbent.problem.slots;
+  const hottest = (HOTTEST * (hint ? HINT_COOLING : 1) * incumbent.scale) / incumbent.problem.slots;
   for (let stage = 0; stage < stages; stage += STAGES_BETWEEN_PAUSES) {
     const end = Math.min(stages, stage + STAGES_BETWEEN_PAUSES);
     for (let next = stage; next < end; next++)
       annealer.runStage(hottest * (COLDEST / HOTTEST) ** (next / stages));
     yield (end - stage) * MOVES_PER_STAGE;
   }
+  if (incumbent.problem.measure.symmetric) incumbent.offer(largestShareFirst(incumbent));
+}
+
+/** The incumbent with its viewpoints renamed so that larger shares go to more relevant ones. */
+function largestShareFirst({ problem, feed, byRelevance }: Incumbent): Int32Array {
+  const byShare = descendingOrder(fillShares(new Float64Array(problem.viewpoints), feed, problem.weights));
+  return feed.map((viewpoint) => byRelevance[byShare.indexOf(viewpoint)]);
 }
 
 class Annealer {
@@ -41,26 +62,27 @@ class Annealer {
 
   constructor(
     private readonly incumbent: Incumbent,
+    start: Hint,
     seed: number,
   ) {
     const { problem } = incumbent;
     this.random = xoroshiro128plus(seed);
-    this.feed = incumbent.feed.slice();
+    this.feed = start.feed.slice();
     this.byAttention = descendingOrder(problem.attention);
     this.transfers = trackTransfers(
       problem,
       fillShares(new Float64Array(problem.viewpoints), this.feed, problem.weights),
     );
-    this.engagement = incumbent.goal === "engagement" ? incumbent.value : 0;
+    this.engagement = engagementOf(problem, this.feed);
     this.slack = flooredDiversity(problem, this.feed) - incumbent.floor;
-    this.multiplier = incumbent.scale;
+    this.multiplier = start.multiplier;
   }
 
   runStage(temperature: number): void {
     for (let move = 0; move < MOVES_PER_STAGE; move++) this.tryMove(temperature);
     const { goal, scale } = this.incumbent;
     if (goal === "diversity") return;
-    const steered = this.multiplier * (this.slack < 0 ? 1.01 : 0.99);
+    const steered = this.multiplier * (this.slack < 0 ? 1 + STEER : 1 - STEER);
     this.multiplier = Math.min(Math.max(steered, 1e-4 * scale), 1e4 * scale);
   }
 

@@ -87,3 +87,14 @@ export class Budget {
     return (performance.now() - this.started) / 1000;
   }
 }
+
+/** Runs steps until they end or have done the `allowed` work, and returns the work done. */
+export function* within(allowed: number, steps: Steps): Steps<number> {
+  let spent = 0;
+  for (const work of steps) {
+    yield work;
+    spent += work;
+    if (spent >= allowed) break;
+  }
+  return spent;
+}

@@ -1,6 +1,6 @@
 import { engagementOf, flooredDiversity, meetsFloor } from "../feeds/score";
 import { anneal } from "./anneal";
-import type { Steps } from "./budget";
+import { type Steps, within } from "./budget";
 import { CountSpace } from "./counts/count-tree";
 import type { Incumbent } from "./incumbent";
 import { SlotSpace } from "./slots/slot-space";
@@ -21,10 +21,16 @@ export function* maximise(incumbent: Incumbent): Steps<SearchSpace> {
   const descent = new Descent(incumbent, space);
   for (let size = 32 * slots; ; size *= GROWTH) {
     const effort = size * (viewpoints + slots) * 8;
-    if (!incumbent.proven) yield* anneal(incumbent, effort / 4);
+    if (!incumbent.proven) yield* anneal(incumbent, effort / 8);
+    const gap = incumbent.upperBound - incumbent.value;
     yield* space.refine(size, 2 * effort);
     incumbent.tightenTo(space.parts);
-    yield* descent.run(effort);
+    const hint = space.parts.toSorted((a, b) => b.bound - a.bound)[0]?.hint;
+    if (hint && !incumbent.proven) yield* anneal(incumbent, effort / 8, hint);
+    const refined = incumbent.upperBound - incumbent.value;
+    // While refining closes the gap quickly, and the last walks did not, walks get less.
+    const walksLag = refined < 0.8 * gap && descent.lastShrinkage > 0.8;
+    yield* descent.run(walksLag ? effort / 4 : effort);
     if (incumbent.proven) return space;
   }
 }
@@ -36,6 +42,8 @@ export function* maximise(incumbent: Incumbent): Steps<SearchSpace> {
 class Descent {
   /** How far under the bound to aim, as a share of the gap. */
   private stride = 1 / 2;
+  /** The share of the gap that the last run left. */
+  lastShrinkage = 0;
 
   constructor(
     private readonly incumbent: Incumbent,
@@ -44,20 +52,17 @@ class Descent {
 
   *run(effort: number): Steps {
     const { incumbent } = this;
-    let left = effort;
-    while (!incumbent.proven) {
-      const before = left;
-      for (const work of this.lowerTo(
-        incumbent.upperBound - this.stride * (incumbent.upperBound - incumbent.value),
-      )) {
-        yield work;
-        left -= work;
-        if (left > 0) continue;
-        if (before > effort / 2) this.stride /= 2;
-        return;
-      }
-      if (before - left < effort / 8) this.stride = Math.min(1, 2 * this.stride);
+    const gap = incumbent.upperBound - incumbent.value;
+    let longest = 1;
+    for (let left = effort; left > effort / 4 && !incumbent.proven; ) {
+      const target = incumbent.upperBound - this.stride * (incumbent.upperBound - incumbent.value);
+      const allowed = left / 2;
+      const spent = yield* within(allowed, this.lowerTo(target));
+      left -= spent + 1;
+      if (spent >= allowed) longest = this.stride / 2;
+      this.stride = Math.min(longest, spent < allowed / 4 ? 2 * this.stride : this.stride);
     }
+    this.lastShrinkage = (incumbent.upperBound - incumbent.value) / gap;
   }
 
   private *lowerTo(target: number): Steps {

@@ -1,4 +1,5 @@
 import { MAX_FEED_SIZE } from "../feeds/problem";
+import type { Hint } from "./anneal";
 import type { Steps } from "./budget";
 
 /** What one walk of a tree is looking for. */
@@ -28,6 +29,7 @@ export interface Tree {
 /** Some of the feeds, with a bound on their value. */
 export interface Part {
   bound: number;
+  hint?: Hint;
   tree(): Steps<Tree>;
 }
 

@@ -9,7 +9,7 @@ import {
   type MeasureOptions,
   measureName,
 } from "../measures/measure";
-import type { Interval, Refusal } from "../result";
+import type { Assumption, Interval, Refusal } from "../result";
 import { checkLabelCount, FeedMix, type ServedFeeds } from "./feed-mix";
 import { FloorCount } from "./floor-count";
 import { Moments } from "./moments";
@@ -44,7 +44,20 @@ export interface ServedDiversityResult {
   floor?: number;
   /** The exact shares of feeds under the floor, when one was given. */
   belowFloor?: { displayed: number; exposed: number | null };
+  assumptions: Assumption[];
 }
+
+const INDEPENDENT_FEEDS: Assumption = {
+  code: "independent-feeds",
+  message:
+    "The intervals treat feeds as independent draws. They are too narrow if many feeds are alike because they share a reader or a day.",
+};
+
+const EXACT_EXPOSURE: Assumption = {
+  code: "exposure-taken-as-exact",
+  message:
+    "The attention of each rank is taken as exact and the same in every feed. Any error in it is not in the intervals of exposed diversity and burial.",
+};
 
 /** Measures the feeds of a log, a batch at a time, in memory that does not grow with the log. */
 export class ServedDiversity {
@@ -156,6 +169,7 @@ export class ServedDiversity {
           exposed: exposureRefusal ? null : below.exposed.feedsBelow(viewpoints) / feeds,
         },
       }),
+      assumptions: exposureRefusal ? [INDEPENDENT_FEEDS] : [INDEPENDENT_FEEDS, EXACT_EXPOSURE],
     };
   }
 

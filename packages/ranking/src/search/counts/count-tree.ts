@@ -11,6 +11,7 @@ import { firstArrangement, type Stock } from "./first-arrangement";
 
 /** Deep in the tree the best λ differs from the root's, so each node is bounded at several multiples of it. */
 const MULTIPLES = [1, 0.8, 1.25, 0.5, 2, 0, 8, 1000];
+const MAX_ANCHOR_STEPS = 500;
 const GOLDEN_SECTIONS = 24;
 const KEPT = 0.9;
 
@@ -21,7 +22,9 @@ export class CountSpace implements SearchSpace {
   constructor(private readonly incumbent: Incumbent) {}
 
   *refine(size: number): Steps {
-    this.parts = [yield* buildPart(this.incumbent, Math.min(size / 32, 1000))];
+    const anchorSteps = size / 32;
+    const improvable = this.incumbent.problem.measure.kind === "quadratic" && anchorSteps <= MAX_ANCHOR_STEPS;
+    if (this.parts.length === 0 || improvable) this.parts = [yield* buildPart(this.incumbent, anchorSteps)];
   }
 }
 

@@ -40,17 +40,21 @@ export class CellValues {
   at(cell: number, prices: Prices): number {
     const middle = this.grid.middle[cell];
     if (Number.isNaN(middle)) return Number.NEGATIVE_INFINITY;
-    const rate = this.gain - prices.share;
-    const slope = rate + prices.floor * this.slopes[cell];
-    return rate * middle + prices.floor * this.terms[cell] + Math.abs(slope) * this.grid.radius[cell];
+    return (
+      (this.gain - prices.share) * middle + prices.floor * this.terms[cell] + this.rounding(cell, prices)
+    );
+  }
+
+  /** What the better end of a cell is worth over its middle. */
+  rounding(cell: number, prices: Prices): number {
+    return Math.abs(this.slope(cell, prices)) * this.grid.radius[cell];
   }
 
   /** The share, term and engagement at the better end of a cell. */
   betterEnd(cell: number, prices: Prices): { share: number; term: number; engagement: number } {
-    const slope = this.slopes[cell];
-    const offset = Math.sign(this.gain - prices.share + prices.floor * slope) * this.grid.radius[cell];
+    const offset = Math.sign(this.slope(cell, prices)) * this.grid.radius[cell];
     const share = this.grid.middle[cell] + offset;
-    return { share, term: this.terms[cell] + slope * offset, engagement: this.gain * share };
+    return { share, term: this.terms[cell] + this.slopes[cell] * offset, engagement: this.gain * share };
   }
 
   /** The cell, within a span, whose cheapest set leaves this viewpoint the most profit. */
@@ -86,5 +90,9 @@ export class CellValues {
       greatest = Math.max(greatest, middle[cell] + radius[cell]);
     }
     return [least, greatest];
+  }
+
+  private slope(cell: number, prices: Prices): number {
+    return this.gain - prices.share + prices.floor * this.slopes[cell];
   }
 }

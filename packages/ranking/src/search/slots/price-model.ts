@@ -1,6 +1,7 @@
 import { cholesky, solveCholesky } from "../../algebra/cholesky";
-import { descendingOrder, dot } from "../../algebra/vectors";
+import { descendingOrder, dot, sum } from "../../algebra/vectors";
 import type { Incumbent } from "../incumbent";
+import type { Blend } from "./blend";
 import type { Prices } from "./cell-values";
 
 /** A set of slots that one viewpoint could take, with what it would bring. */
@@ -18,7 +19,9 @@ interface Column extends Bundle {
 }
 
 const NEWTON_STEPS = 12;
-const FAVOURITES = 16;
+/** μ and λ must travel far on slight gradients, so they are damped this much less than the prices of slots. */
+const SHARED_DAMPING = 1e-2;
+const BUNDLES_KEPT = 16;
 /** Bundles this many temperatures below a viewpoint's best have no weight to speak of. */
 const NEGLIGIBLE = 14;
 
@@ -67,11 +70,14 @@ export class PriceModel {
   }
 
   /** A viewpoint's most profitable bundles, each with its weight in the soft maximum. */
-  favourites(viewpoint: number, temperature: number): { bundle: Bundle; weight: number }[] {
+  blend(viewpoint: number, temperature: number): Blend {
     const profits = this.profits(viewpoint);
-    return Array.from(descendingOrder(profits).subarray(0, FAVOURITES), (index, _) => ({
+    const leaders = Array.from(descendingOrder(profits).subarray(0, BUNDLES_KEPT));
+    const weights = leaders.map((index) => Math.exp((profits[index] - profits[leaders[0]]) / temperature));
+    const total = sum(weights);
+    return leaders.map((index, place) => ({
       bundle: this.columns[viewpoint][index],
-      weight: Math.exp((profits[index] - Math.max(...profits)) / temperature),
+      weight: weights[place] / total,
     }));
   }
 
@@ -84,7 +90,9 @@ export class PriceModel {
       const value = this.evaluate(this.point, temperature, { gradient, hessian });
       // With too few bundles the model has no minimum. Prices that already seem to win are worth checking.
       if (step > 0 && value < this.incumbent.value) return false;
-      for (let index = 0; index < size; index++) hessian[index * (size + 1)] += this.damping;
+      for (let index = 0; index < size; index++) {
+        hessian[index * (size + 1)] += this.damping * (index < this.slots ? 1 : SHARED_DAMPING);
+      }
       const factor = cholesky(hessian, size);
       this.work += size ** 3 / 200;
       if (factor === null) {

@@ -1,9 +1,11 @@
 import { sum } from "../../algebra/vectors";
 import type { Steps } from "../budget";
 import type { Incumbent } from "../incumbent";
+import { roundBlends, widestBlend } from "./blend";
 import type { Prices } from "./cell-values";
+import type { Market } from "./market";
 import { PriceModel } from "./price-model";
-import type { Market, Region, RegionDraft } from "./region";
+import type { Region, RegionDraft } from "./region";
 
 const MAX_ROUNDS = 200;
 
@@ -26,7 +28,8 @@ interface Quote {
  * viewpoints. Their best sets go to the model, which proposes the next prices (column generation).
  * Returns null when the region cannot hold the answer.
  */
-export function* priceSlots(incumbent: Incumbent, market: Market, draft: RegionDraft): Steps<Region | null> {
+export function* priceSlots(incumbent: Incumbent, draft: RegionDraft): Steps<Region | null> {
+  const { market } = draft;
   const { grid, values } = market;
   const { scale, problem } = incumbent;
   const lowest = incumbent.value - 2 * problem.tieTolerance;
@@ -36,7 +39,7 @@ export function* priceSlots(incumbent: Incumbent, market: Market, draft: RegionD
   const model = new PriceModel(incumbent, draft.prices, draft.bundles);
   const taken = new Uint8Array(grid.steps.length * grid.cells);
   // Smoothing costs the bound about one temperature per viewpoint, which need only be small beside the gap.
-  let blur = Math.max(Math.min(0.03 * scale, (draft.bound - incumbent.value) / 2), 1e-8 * scale);
+  let blur = Math.max(Math.min(0.03 * scale, (draft.bound - incumbent.value) / 6), 1e-8 * scale);
   let best: Quote | undefined;
   for (let round = 1, settled = false; ; round++) {
     const latest = quote(incumbent, market, spans, model.prices, taken);
@@ -64,7 +67,7 @@ export function* priceSlots(incumbent: Incumbent, market: Market, draft: RegionD
   const earning = values.map((value, viewpoint) =>
     value.sharesEarning(purchases[viewpoint].profit - (bound - lowest), spans[viewpoint], cheapest, prices),
   );
-  const favourites = values.map((_, viewpoint) => model.favourites(viewpoint, blur / values.length));
+  const blends = values.map((_, viewpoint) => model.blend(viewpoint, blur / values.length));
   return {
     market,
     prices,
@@ -72,8 +75,11 @@ export function* priceSlots(incumbent: Incumbent, market: Market, draft: RegionD
     bound: Math.min(bound, draft.bound),
     low: draft.low.map((low, viewpoint) => Math.max(low, earning[viewpoint][0])),
     high: draft.high.map((high, viewpoint) => Math.min(high, earning[viewpoint][1])),
-    bundles: favourites.map((held) => held.map(({ bundle }) => bundle)),
-    cut: widestMixture(favourites, 1 / grid.resolution),
+    bundles: blends.map((blend) => blend.map(({ bundle }) => bundle)),
+    rounding: sum(values.map((value, viewpoint) => value.rounding(purchases[viewpoint].cell, prices))),
+    futileCuts: draft.bound - bound > (draft.bound - lowest) / 20 ? 0 : draft.futileCuts,
+    cut: widestBlend(blends, grid),
+    hint: { feed: roundBlends(blends, market.order, problem.slots), multiplier: prices.floor },
   };
 }
 
@@ -90,19 +96,4 @@ function quote(
   const constant = prices.share - prices.floor * incumbent.floor + incumbent.roundingMargin(size);
   const bound = constant + sum(prices.slots) + sum(purchases.map(({ profit }) => profit));
   return { prices, cheapest, purchases, constant, bound };
-}
-
-/** The viewpoint whose favourite shares vary most, provided they vary by more than `finest`. */
-function widestMixture(favourites: ReturnType<PriceModel["favourites"]>[], finest: number): Region["cut"] {
-  let cut: Region["cut"] = null;
-  let widest = finest;
-  for (const [viewpoint, held] of favourites.entries()) {
-    const total = sum(held.map(({ weight }) => weight));
-    const share = sum(held.map(({ bundle, weight }) => weight * bundle.share)) / total;
-    const spread = sum(held.map(({ bundle, weight }) => weight * Math.abs(bundle.share - share))) / total;
-    if (spread <= widest) continue;
-    widest = spread;
-    cut = { viewpoint, share };
-  }
-  return cut;
 }

@@ -33,6 +33,10 @@ export class ShareGrid {
     this.radius = least.map((low, cell) => (-greatest[cell] - low) / 2);
   }
 
+  cellOf(slots: readonly number[]): number {
+    return sum(slots.map((slot) => this.steps[slot]));
+  }
+
   /** The first and last cell on which a set weighing from `low` to `high` can land. */
   span(low: number, high: number): [first: number, last: number] {
     const { middle, radius, resolution, drift } = this;
