@@ -74,6 +74,21 @@ describe("the free curve", () => {
     expect(audit.exposure).toMatchObject({ reason: "too-little-data" });
   });
 
+  it("shares levels between deep ranks when items are served at too many of them", () => {
+    const ranks = new Uint16Array(3000 * 300).map((_, cell) => 1 + (cell % 300));
+    const exposureAt = (rank: number) => (rank === 2 ? 0.8 : rank ** -0.5);
+    const cells = {
+      items: new Uint32Array(ranks.length).map((_, cell) => cell / 300),
+      ranks,
+      impressions: new Float64Array(ranks.length).fill(1e6),
+      clicks: new Float64Array(ranks).map((rank) => Math.round(1e5 * exposureAt(rank))),
+    };
+    const { curve = [], shape } = auditPositionBias({ cells, checks });
+    expect(shape?.powerLaw.degreesOfFreedom).toBeLessThan(50);
+    expect(curve).toHaveLength(300);
+    for (const { rank, exposure } of curve) expect(exposure / exposureAt(rank)).toBeCloseTo(1, 2);
+  });
+
   it("stops at its limit, while the power law covers every rank", () => {
     const clicks = Array.from({ length: 2000 }, (_, index) => Math.round(9000 / Math.sqrt(index + 1)));
     const audit = auditCells(atRanks(0, clicks));

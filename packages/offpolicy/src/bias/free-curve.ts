@@ -45,28 +45,23 @@ const TOLERANCE = 1e-4;
 
 function fitFreeModel(powerLaw: Fit): Fit {
   const { design, point } = powerLaw;
-  const { lengthClicks, rankClicks, rankImpressions } = design;
-  const model = freeModel(design);
+  const { lengthClicks, rankClicks } = design;
+  const model = freeModel(design, slopeOf(powerLaw));
   const initial = new Float64Array(model.size);
   initial.set(point.parameters.subarray(0, lengthClicks.length));
-  model.slots.forEach((slot, rank) => {
-    if (rankImpressions[rank] > 0) initial[slot] = -slopeOf(powerLaw) * Math.log(rank);
-  });
-  // The top rank cannot set the scale without a click. The fit still serves the test of shapes.
-  model.reference = model.slots[rankClicks.findIndex((clicks) => clicks > 0)];
   const observed = sumByParameter(model, lengthClicks, rankClicks);
   const expected = sumByParameter(model, point.lengthExpected, point.rankExpected);
   return maximise(design, model, matchClicks(initial, observed, expected), TOLERANCE);
 }
 
 function multiply(matrix: Matrix, vector: Float64Array): Float64Array {
-  return Float64Array.from(matrix, (row) => dot(row, vector));
+  return vector.map((_, row) => dot(matrix[row], vector));
 }
 
 /** The fit with one free value per rank. `topRank` is the highest rank in the log, where exposure is 1. */
 export function fitFreeCurve(powerLaw: Fit, { dispersion }: SlopeVariance, topRank: number): FreeCurve {
   const { design, model, parameters, logLikelihood, point, ridge, converged } = fitFreeModel(powerLaw);
-  const { reach, rankClicks, lengthClicks } = design;
+  const { reach, rankClicks, rankImpressions, lengthClicks } = design;
   const products = crossProducts(design, model, point, dispersion.inflations);
   const factor = factorise(products.information, ridge);
   const directions = Array.from(ridge.subarray(lengthClicks.length), (_, level) =>
@@ -81,12 +76,13 @@ export function fitFreeCurve(powerLaw: Fit, { dispersion }: SlopeVariance, topRa
   // The clustered matrix is too noisy to give correlations alone, and gives none where it is not in use.
   const clusteredShare = dispersion.clusteredCritical > 0 ? 0.5 : 0;
   const fromReach = (rank: number): number => (reach ? logReachVariance(reach, topRank, rank) : 0);
+  const logExposureAt = (rank: number): number => model.baseline[rank] + parameters[model.slots[rank]];
   const anchored = converged && rankClicks[topRank] > 0;
-  const linked = Array.from(rankClicks.subarray(0, MAX_CURVE_RANK + 1)).flatMap((clicks, rank) => {
-    if (!anchored || clicks === 0) return [];
+  const linked = Array.from(rankClicks.subarray(0, MAX_CURVE_RANK + 1)).flatMap((_, rank) => {
+    if (!anchored || rankImpressions[rank] === 0) return [];
     const slot = model.slots[rank];
     const direction = directions[slot - lengthClicks.length];
-    const logExposure = parameters[slot] - parameters[model.slots[topRank]];
+    const logExposure = logExposureAt(rank) - logExposureAt(topRank);
     if (!(direction[slot] < MAX_MODEL_VARIANCE && Math.abs(logExposure) < MAX_LOG_EXPOSURE)) return [];
     const binomial = multiply(products.binomial, direction);
     const clustered = multiply(products.clustered, direction);

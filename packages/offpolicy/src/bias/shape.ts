@@ -1,4 +1,5 @@
 import { geometricModel } from "../fit/design";
+import { numberLevels, totalsBy } from "../fit/levels";
 import type { Fit } from "../fit/newton";
 import { fitSlope, slopeOf } from "../fit/slope";
 import { gammaTail } from "../statistics/distributions";
@@ -35,13 +36,14 @@ function devianceMoments(expected: number): { mean: number; variance: number } {
   return { mean, variance: meanSquare - mean ** 2 };
 }
 
-function testAgainst(free: FreeCurve, { point, logLikelihood }: Fit): ShapeTest {
+function testAgainst(free: FreeCurve, { design, point, logLikelihood }: Fit): ShapeTest {
   const statistic = Math.max(0, 2 * (free.logLikelihood - logLikelihood));
   const degreesOfFreedom = Math.max(0, free.freeValues - 1);
   if (degreesOfFreedom === 0) return { p: null, statistic, degreesOfFreedom };
   // Over many ranks with a few clicks each, plain chi-squared rejects a true shape far too often.
+  const { numbers } = numberLevels(design.rankImpressions, design.exactLimit);
   const moments = Array.from(
-    point.rankExpected.filter((expected) => expected > 1e-12),
+    totalsBy(numbers, point.rankExpected).filter((expected) => expected > 1e-12),
     devianceMoments,
   );
   const share = degreesOfFreedom / moments.length;

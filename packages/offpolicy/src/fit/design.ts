@@ -1,5 +1,5 @@
 import type { ItemCells } from "./item-cells";
-import { numberLevels, totalsBy } from "./levels";
+import { exactLevelLimit, MAX_CURVE_RANK, numberLevels, totalsBy } from "./levels";
 
 /** Cells under one meaning of feed length. Length effects are the first parameters of every model. */
 export interface Design {
@@ -12,51 +12,68 @@ export interface Design {
   rankImpressions: Float64Array;
   /** Feeds that reach each rank, when the log stops where the reader stopped. */
   reach: Float64Array | undefined;
+  /** The largest rank or length with a level of its own. */
+  exactLimit: number;
   /** Room for a number per cell of one item. */
   scratch: Float64Array;
 }
 
-/** How rank enters a model: log exposure is `parameters[slots[rank]] * values[rank]`. */
+/** How rank enters a model: log exposure is `baseline[rank] + parameters[slots[rank]] * values[rank]`. */
 export interface RankModel {
   slots: Uint16Array;
   values: Float64Array;
+  baseline: Float64Array;
   /** Parameters in all, length effects included. */
   size: number;
   /** A parameter held at 0, which sets the scale of a free curve. */
   reference?: number;
 }
 
-function lengthTerm(
-  { feedLengths, impressions, clicks }: ItemCells,
-  rankClicks: Float64Array,
-  served: boolean,
-): Pick<Design, "lengthSlots" | "lengthClicks"> {
-  const lengthSlots = new Uint16Array(clicks.length);
-  const levels = served && feedLengths && numberLevels(totalsBy(feedLengths, impressions));
-  if (!levels || levels.count < 2) {
-    return { lengthSlots, lengthClicks: Float64Array.of(rankClicks.reduce((sum, each) => sum + each, 0)) };
-  }
-  const lengthClicks = new Float64Array(levels.count);
+function slotLengths(
+  feedLengths: Uint16Array,
+  clicks: Float64Array,
+  numbers: Uint16Array,
+  design: Design,
+): void {
   for (let cell = 0; cell < clicks.length; cell++) {
-    lengthSlots[cell] = levels.numbers[feedLengths[cell]];
-    lengthClicks[lengthSlots[cell]] += clicks[cell];
+    const slot = numbers[feedLengths[cell]];
+    design.lengthSlots[cell] = slot;
+    design.lengthClicks[slot] += clicks[cell];
   }
-  return { lengthSlots, lengthClicks };
 }
 
 /** With `reach`, lengths are scroll depths; without it, the platform set them and each has an effect. */
 export function createDesign(cells: ItemCells, reach: Float64Array | undefined): Design {
-  const rankClicks = totalsBy(cells.ranks, cells.clicks);
-  const rankImpressions = totalsBy(cells.ranks, cells.impressions);
-  const { lengthSlots, lengthClicks } = lengthTerm(cells, rankClicks, !reach);
-  const scratch = new Float64Array(cells.ranks.length);
-  return { cells, lengthSlots, lengthClicks, rankClicks, rankImpressions, reach, scratch };
+  const { ranks, clicks, impressions, itemImpressions } = cells;
+  const feedLengths = reach ? undefined : cells.feedLengths;
+  const rankClicks = totalsBy(ranks, clicks);
+  const rankImpressions = totalsBy(ranks, impressions);
+  const lengthImpressions = feedLengths ? totalsBy(feedLengths, impressions) : Float64Array.of(1);
+  const levels =
+    numberLevels(rankImpressions, MAX_CURVE_RANK).count +
+    numberLevels(lengthImpressions, MAX_CURVE_RANK).count;
+  const exactLimit = exactLevelLimit(itemImpressions, levels);
+  const lengths = numberLevels(lengthImpressions, exactLimit);
+  const design = {
+    cells,
+    lengthSlots: new Uint16Array(ranks.length),
+    lengthClicks: new Float64Array(lengths.count),
+    rankClicks,
+    rankImpressions,
+    reach,
+    exactLimit,
+    scratch: new Float64Array(ranks.length),
+  };
+  if (feedLengths) slotLengths(feedLengths, clicks, lengths.numbers, design);
+  else design.lengthClicks[0] = rankClicks.reduce((sum, each) => sum + each, 0);
+  return design;
 }
 
 function slopeModel({ lengthClicks, rankClicks }: Design, valueAt: (rank: number) => number): RankModel {
   return {
     slots: new Uint16Array(rankClicks.length).fill(lengthClicks.length),
     values: rankClicks.map((_, rank) => valueAt(Math.max(1, rank))),
+    baseline: new Float64Array(rankClicks.length),
     size: lengthClicks.length + 1,
   };
 }
@@ -71,15 +88,20 @@ export function geometricModel(design: Design): RankModel {
   return slopeModel(design, (rank) => 1 - rank);
 }
 
-/** One value per rank, relative to the top rank. */
-export function freeModel({ lengthClicks, rankImpressions }: Design): RankModel {
+/** One free factor per rank on a power law, which then only shapes the ranks that share a level. */
+export function freeModel(
+  { lengthClicks, rankClicks, rankImpressions, exactLimit }: Design,
+  severity: number,
+): RankModel {
   const first = lengthClicks.length;
-  const { numbers, count } = numberLevels(rankImpressions);
+  const { numbers, count } = numberLevels(rankImpressions, exactLimit);
   return {
     slots: numbers.map((number) => first + number),
     values: new Float64Array(numbers.length).fill(1),
+    baseline: rankImpressions.map((_, rank) => -severity * Math.log(Math.max(1, rank))),
     size: first + count,
-    reference: first,
+    // A rank without a click cannot set the scale.
+    reference: first + numbers[rankClicks.findIndex((clicks) => clicks > 0)],
   };
 }
 

@@ -1,4 +1,6 @@
 import { gammaTail, NORMAL_CRITICAL, studentCritical } from "../statistics/distributions";
+import { totalsBy } from "./levels";
+import type { Fit } from "./newton";
 
 /** By item: its score for the slope, that score's variance were impressions independent, and its information. */
 export interface ItemScores {
@@ -22,9 +24,13 @@ export interface Dispersion {
 
 /** With this many degrees of freedom the clustered variance is steady, and always counts. */
 const STEADY = 30;
-/** With fewer, it counts once either test suspects overdispersion. Lax levels err towards the wider interval. */
-const WEIGHTED_LEVEL = 0.2;
-const UNWEIGHTED_LEVEL = 0.1;
+/** With fewer, it counts once any of three tests suspects overdispersion, which a quarter of sound logs do. */
+const CLUSTERED_LEVEL = 0.15;
+const COCHRAN_LEVEL = 0.05;
+const PEARSON_LEVEL = 0.05;
+/** Pearson's test looks inside the items that hold this share of the information, at cells this well filled. */
+const DOMINANT_SHARE = 0.05;
+const MIN_EXPECTED_CLICKS = 5;
 /** An item with fewer clicks has a score too far from normal for Cochran's test. */
 const MIN_TESTED_CLICKS = 10;
 
@@ -32,14 +38,39 @@ function chiSquaredTail(statistic: number, degreesOfFreedom: number): number {
   return degreesOfFreedom > 0 ? gammaTail(statistic, degreesOfFreedom, 2 * degreesOfFreedom) : 1;
 }
 
+/** Pearson's test of the cells of these items against the fit. It sees overdispersion inside a single item. */
+function pearsonTail({ design, point }: Fit, items: number[]): number {
+  const { offsets, ranks, impressions, clicks } = design.cells;
+  let statistic = 0;
+  let degreesOfFreedom = -1;
+  for (const item of items) {
+    const [start, end] = [offsets[item], offsets[item + 1]];
+    const byRank = (amounts: Float64Array): Float64Array => totalsBy(ranks.subarray(start, end), amounts);
+    const shown = impressions.subarray(start, end);
+    const served = byRank(shown);
+    const observed = byRank(clicks.subarray(start, end));
+    const scaled = byRank(
+      shown.map((count, place) => count * point.lengthFactors[design.lengthSlots[start + place]]),
+    );
+    let tested = 0;
+    scaled.forEach((total, rank) => {
+      const expected = total * point.rankFactors[rank] * point.itemFactors[item];
+      if (Math.min(expected, served[rank] - expected) < MIN_EXPECTED_CLICKS) return;
+      statistic += (observed[rank] - expected) ** 2 / (expected * (1 - expected / served[rank]));
+      tested++;
+    });
+    degreesOfFreedom += Math.max(0, tested - 1);
+  }
+  return chiSquaredTail(statistic, degreesOfFreedom);
+}
+
 /**
  * With few or dominant items, a clustered interval on about one degree of freedom is many times too wide for a log
  * that is not overdispersed. So it is used only when the items disagree more than their clicks explain.
  */
-export function measureDispersion(
-  { scores, binomials, information }: ItemScores,
-  itemClicks: Float64Array,
-): Dispersion {
+export function measureDispersion(fit: Fit, { scores, binomials, information }: ItemScores): Dispersion {
+  const { itemClicks } = fit.design.cells;
+  const dominant: number[] = [];
   let total = 0;
   for (let item = 0; item < information.length; item++) total += information[item];
   const inflations = new Float64Array(scores.length);
@@ -54,6 +85,7 @@ export function measureDispersion(
     const square = scores[item] * scores[item];
     binomial += binomials[item];
     concentration += share * share;
+    if (share >= DOMINANT_SHARE) dominant.push(item);
     // An item that holds all the information has a score of 0, and nothing to be compared with.
     if (share > 1 - 1e-6) continue;
     inflations[item] = 1 / ((1 - share) * (1 - share));
@@ -67,14 +99,15 @@ export function measureDispersion(
   const ratio = expectedClustered > 0 ? clustered / expectedClustered : 1;
   const clusters =
     degreesOfFreedom >= STEADY ||
-    chiSquaredTail(ratio * degreesOfFreedom, degreesOfFreedom) < WEIGHTED_LEVEL ||
-    chiSquaredTail(cochran, tested) < UNWEIGHTED_LEVEL;
+    chiSquaredTail(ratio * degreesOfFreedom, degreesOfFreedom) < CLUSTERED_LEVEL ||
+    chiSquaredTail(cochran, tested) < COCHRAN_LEVEL ||
+    pearsonTail(fit, dominant) < PEARSON_LEVEL;
   return {
     binomial,
     clustered,
     inflations,
     binomialScale: clusters ? 1 : Math.max(1, ratio),
-    clusteredCritical: clusters ? studentCritical(degreesOfFreedom) : 0,
+    clusteredCritical: clusters && expectedClustered > 0 ? studentCritical(degreesOfFreedom) : 0,
   };
 }
 

@@ -16,6 +16,7 @@ export interface ItemCells extends Omit<Counts, "items"> {
   /** Absent when they do not vary. */
   feedLengths: Uint16Array | undefined;
   itemClicks: Float64Array;
+  itemImpressions: Float64Array;
   /** Whether each item has an appeal of its own. A randomised order needs none. */
   itemEffects: boolean;
   /** Items that say something about rank, and their clicks. */
@@ -94,6 +95,7 @@ function sortByItem(
     ranks: gather(ranks, order, new Uint16Array(order.length)),
     feedLengths: varies(feedLengths) ? gather(feedLengths, order, new Uint16Array(order.length)) : undefined,
     itemClicks: new Float64Array(offsets.length - 1),
+    itemImpressions: new Float64Array(offsets.length - 1),
     itemEffects,
     itemsUsed: 0,
     clicksUsed: 0,
@@ -119,15 +121,18 @@ function countEvidence(cells: ItemCells): void {
   cells.itemsUsed = cells.clicksUsed = 0;
   for (let item = 0; item < itemClicks.length; item++) {
     let total = 0;
+    let served = 0;
     let lastRank = 0;
     let moves = false;
     for (let cell = offsets[item]; cell < offsets[item + 1]; cell++) {
       if (impressions[cell] === 0) continue;
       total += clicks[cell];
+      served += impressions[cell];
       moves ||= lastRank !== 0 && ranks[cell] !== lastRank;
       lastRank = ranks[cell];
     }
     itemClicks[item] = total;
+    cells.itemImpressions[item] = served;
     if (itemEffects ? moves && total > 0 : lastRank !== 0) {
       cells.itemsUsed++;
       cells.clicksUsed += total;

@@ -1,18 +1,36 @@
 import { inBlocks } from "../statistics/blocks";
 
-/** Up to here, each rank has its own value in the free curve and each feed length its own effect. */
+/** The free curve ends here. Up to it, each rank and each feed length normally has a level of its own. */
 export const MAX_CURVE_RANK = 300;
 
-const BAND_RATIO = 1.05;
+/** Where levels of their own end when items are served at so many ranks and lengths that the fit would crawl. */
+const COARSE_LIMIT = 24;
+const BAND_RATIO = 1.15;
 
-/** The level of a rank or a feed length. Larger ones share levels 5% wide, so there are at most 411. */
-export function levelOf(value: number): number {
-  if (value <= MAX_CURVE_RANK) return value;
-  return MAX_CURVE_RANK + Math.ceil(Math.log(value / MAX_CURVE_RANK) / Math.log(BAND_RATIO));
+/** A fit costs a term for each pair of levels that an item touches. This many keep it linear in the log. */
+const FREE_PAIRS = 1e8;
+const PAIRS_PER_IMPRESSION = 8;
+
+/** The largest rank or length that keeps its own level. It depends on no order of items, rows or cells. */
+export function exactLevelLimit(itemImpressions: Float64Array, levels: number): number {
+  let excessPairs = 0;
+  for (let item = 0; item < itemImpressions.length; item++) {
+    const touched = Math.min(2 * itemImpressions[item], levels);
+    excessPairs += (touched * touched) / 2 - PAIRS_PER_IMPRESSION * Math.min(itemImpressions[item], levels);
+  }
+  return excessPairs > FREE_PAIRS ? COARSE_LIMIT : MAX_CURVE_RANK;
 }
 
-/** Numbers, from 0 and in rising order, the levels of the values whose entry in `totals` is positive. */
-export function numberLevels(totals: Float64Array): { numbers: Uint16Array; count: number } {
+/**
+ * Numbers, from 0 and in rising order, the levels of the ranks or lengths whose entry in `totals` is positive.
+ * Those above `exactLimit` share levels 15% wide.
+ */
+export function numberLevels(
+  totals: Float64Array,
+  exactLimit: number,
+): { numbers: Uint16Array; count: number } {
+  const levelOf = (value: number): number =>
+    value <= exactLimit ? value : exactLimit + Math.ceil(Math.log(value / exactLimit) / Math.log(BAND_RATIO));
   const numbers = new Uint16Array(totals.length);
   let count = 0;
   let lastLevel = -1;

@@ -1,4 +1,5 @@
 import { inBlocks } from "../statistics/blocks";
+import { dot } from "../statistics/cholesky";
 import { type Design, type RankModel, sumByParameter } from "./design";
 
 /**
@@ -61,12 +62,14 @@ export function evaluatePoint(design: Design, model: RankModel, parameters: Floa
     itemFactors: new Float64Array(cells.itemClicks.length),
     lengthFactors: parameters.subarray(0, lengthClicks.length).map(Math.exp),
     rankFactors: model.values.map(
-      (value, rank) => Math.exp(parameters[model.slots[rank]] * value) * (reach ? reach[1] / reach[rank] : 1),
+      (value, rank) =>
+        Math.exp(model.baseline[rank] + parameters[model.slots[rank]] * value) *
+        (reach ? reach[1] / reach[rank] : 1),
     ),
     // A level without clicks sits at −Infinity, and adds nothing.
     logLikelihood: sumByParameter(model, lengthClicks, rankClicks).reduce(
       (sum, observed, slot) => (observed === 0 ? sum : sum + observed * parameters[slot]),
-      0,
+      dot(rankClicks, model.baseline),
     ),
     lengthExpected: new Float64Array(lengthClicks.length),
     rankExpected: new Float64Array(model.values.length),

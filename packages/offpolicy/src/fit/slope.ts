@@ -103,9 +103,9 @@ function varianceFromReach(reach: Float64Array, rankPull: Float64Array): number 
 }
 
 export function slopeVariance(fit: Fit): SlopeVariance {
-  const { reach, cells } = fit.design;
+  const { reach } = fit.design;
   const influence = influenceOnSlope(fit);
-  const dispersion = measureDispersion(influence, cells.itemClicks);
+  const dispersion = measureDispersion(fit, influence);
   const fromReach = reach ? varianceFromReach(reach, influence.rankPull) : 0;
   return {
     model: influence.direction[fit.model.size - 1],
