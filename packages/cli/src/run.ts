@@ -6,7 +6,8 @@ import type { Terminal } from "./terminal";
 const INPUT_ERRORS = ["InputError", "LimitError", "FileError", "DigestError", "UsageError"];
 
 /** Runs one command line. Resolves to its exit code: 0 for an answer or a refusal, 2 for bad input, 130 if interrupted. */
-export async function run({ args, ...terminal }: Terminal & { args: readonly string[] }): Promise<number> {
+export async function run(terminal: Terminal): Promise<number> {
+  const { args } = terminal;
   const program = createProgram(terminal);
   try {
     await program.parseAsync(args, { from: "user" });

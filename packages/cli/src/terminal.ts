@@ -5,8 +5,9 @@ export interface Stream {
   columns?: number;
 }
 
-/** Where a command prints, and what interrupts it. */
+/** What was typed, where a command prints, and what interrupts it. */
 export interface Terminal {
+  args: readonly string[];
   stdout: Stream;
   stderr: Stream;
   signal?: AbortSignal;

@@ -1,8 +1,11 @@
 import type { Assumption } from "@feedaudit/logs";
+import type { Chart } from "./figures/chart";
 
 /** A result put into words once, for the terminal and the page alike. Every string is plain text. */
 export interface Document {
   title: string;
+  /** What it is about, such as the name of the log. */
+  subject?: string;
   /** What was read, which every part shares. */
   input: Section[];
   /** One part, or one for each group of a log that was split. */
@@ -13,11 +16,22 @@ export interface Document {
 export interface Part {
   /** Names the group, where there are several. */
   name?: string;
-  /** The answer, or the reason there is none, in a sentence or two. */
+  /** A forced answer was computed past a failed check. */
+  standing: "answer" | "forced" | "refusal";
+  /** The finding in one short sentence of plain words. */
+  headline: string;
+  /** Its figures and intervals, or the reason there are none. */
   finding: string;
-  refused: boolean;
+  /** The numbers that a page sets in large type. */
+  highlights?: Highlight[];
   sections: Section[];
   assumptions: Assumption[];
+}
+
+export interface Highlight {
+  label: string;
+  value: string;
+  note?: string;
 }
 
 export interface Section {
@@ -25,8 +39,8 @@ export interface Section {
   blocks: Block[];
 }
 
-/** `detail` keeps a block off the terminal, where a result fits on one screen. */
-export type Block = (Paragraph | Facts | Table) & { detail?: true };
+/** `only` keeps a block off the terminal, where a result fits on one screen, or off the page, which has it in full. */
+export type Block = (Paragraph | Facts | Checks | Table | Figure) & { only?: "page" | "terminal" };
 
 export interface Paragraph {
   kind: "paragraph";
@@ -41,11 +55,34 @@ export interface Facts {
 
 export type Fact = readonly [label: string, text: string];
 
+export interface Checks {
+  kind: "checks";
+  checks: Check[];
+}
+
+export interface Check {
+  name: string;
+  outcome: "passed" | "caution" | "failed" | "untested";
+  text: string;
+}
+
 /** The first column names the row; the others hold figures. */
 export interface Table {
   kind: "table";
   columns: string[];
   rows: string[][];
+}
+
+/** Pages only. */
+export interface Figure {
+  kind: "figure";
+  /** Its file name without the extension, unique within a part. */
+  name: string;
+  /** Up to about 45 characters. */
+  title: string;
+  /** What to see in it. */
+  caption: string;
+  chart: Chart;
 }
 
 export function paragraph(text: string): Paragraph {
@@ -61,6 +98,26 @@ export function table(columns: string[], rows: string[][]): Table {
   return { kind: "table", columns, rows };
 }
 
-export function detail(block: Block): Block {
-  return { ...block, detail: true };
+export function figure(content: Omit<Figure, "kind">): Figure {
+  return { kind: "figure", ...content };
 }
+
+export function detail(block: Block): Block {
+  return { ...block, only: "page" };
+}
+
+export function summary(block: Block): Block {
+  return { ...block, only: "terminal" };
+}
+
+/** A part that has only a refusal to tell. */
+export function refusalPart(
+  headline: string,
+  { reason, message }: { reason: string; message: string },
+  sections: Section[] = [],
+): Part {
+  return { standing: "refusal", headline, finding: `${message} (${reason})`, sections, assumptions: [] };
+}
+
+/** The words that open any finding computed past a failed check. */
+export const FORCED = "Forced past a failed check, so not to be trusted.";

@@ -1,4 +1,6 @@
 import type { Interval } from "@feedaudit/logs";
+import stringWidth from "fast-string-width";
+import type { Highlight } from "./document";
 
 /** 70180 is "70,180". `Intl` would cost more to start than a small command takes. */
 export function count(value: number): string {
@@ -22,13 +24,24 @@ export function significant(value: number, digits: number = 4): string {
   return Math.abs(value) >= 10 ** digits ? count(value) : value === 0 ? "0" : value.toPrecision(digits);
 }
 
+/** Two decimals, or two digits of a ratio that they would round to nothing. */
+export function ratio(value: number): string {
+  if (value === 0) return "0";
+  return value < 0.1 ? value.toPrecision(2) : value < 1000 ? fixed(value) : significant(value, 3);
+}
+
 export function percent(share: number, decimals: number = 1): string {
   return Number.isFinite(share) ? `${fixed(100 * share, decimals)}%` : fixed(share);
 }
 
 /** "z = -84.2, p < 0.001". */
 export function zTest({ z, p }: { z: number; p: number }): string {
-  return `z = ${z > 0 ? "+" : ""}${fixed(z, 1)}, ${pValue(p)}`;
+  return `z = ${signed(z)}, ${pValue(p)}`;
+}
+
+/** "+0.7", "-84.2". */
+export function signed(value: number): string {
+  return `${value >= 0.05 ? "+" : ""}${fixed(value, 1)}`;
 }
 
 export function pValue(p: number): string {
@@ -53,10 +66,33 @@ export function estimated(
   return `${write(estimate)} (${intervalName(interval)} ${range(interval, write)})`;
 }
 
-/** Spells out control and direction characters, so that text from a log cannot drive a terminal or reorder a line. */
+/** An estimate in large type, with its interval under it. */
+export function highlight(
+  label: string,
+  { estimate, interval }: { estimate: number; interval: Interval },
+  write: (value: number) => string = fixed,
+): Highlight {
+  return { label, value: write(estimate), note: `${intervalName(interval)} ${range(interval, write)}` };
+}
+
+/** Cuts the middle out of text that is wider than so many Latin letters, since names tend to differ at their ends. */
+export function shortened(text: string, width: number): string {
+  const whole = printable(text);
+  if (stringWidth(whole) <= width) return whole;
+  const characters = [...whole];
+  for (let kept = Math.floor((width - 1) / 2); ; kept--) {
+    const cut = `${characters.slice(0, kept).join("")}…${characters.slice(characters.length - kept).join("")}`;
+    if (stringWidth(cut) <= width) return cut;
+  }
+}
+
+/**
+ * Spells out control and direction characters, and those that XML forbids, so that text from a log cannot drive a
+ * terminal, reorder a line or break an SVG.
+ */
 export function printable(text: string): string {
   return text.replace(
-    /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu,
+    /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\p{Cs}\ufffe\uffff]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }

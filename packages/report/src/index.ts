@@ -1,4 +1,4 @@
-export type { AuditResult } from "./audit/audit-result";
+export type { AuditResult, FormAtThreshold } from "./audit/audit-result";
 export { describeAudit } from "./audit/describe-audit";
 export {
   type DigestReport,
@@ -9,7 +9,10 @@ export {
 export { type Attention, type DiversityResult, describeDiversity } from "./diversity/describe-diversity";
 export type { Document } from "./document";
 export { describeEvaluation, type EvaluationResult } from "./evaluate/describe-evaluation";
+export { type RenderedFigure, renderFigures } from "./figures/render-figures";
 export { printable } from "./format";
 export type { LogReport } from "./log-document";
+export type { Provenance } from "./page/provenance";
+export { renderHtml } from "./page/render-html";
 export { describeRank, type RankReport } from "./rank/describe-rank";
 export { renderText } from "./text/render-text";

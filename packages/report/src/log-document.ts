@@ -13,26 +13,34 @@ export function logDocument<Result extends object>(
   describe: (result: Result) => Part,
 ): Document {
   const input = [describeSource(report.source)];
-  if (!("groups" in report)) return { title, input, parts: [describe(report)] };
+  const subject = nameFiles(report.source, (path) => path.replace(/^.*[/\\]/s, ""));
+  if (!("groups" in report)) return { title, subject, input, parts: [describe(report)] };
   const column = report.source.columns.by?.join(", ") ?? "group";
   const groups = report.groups as (Result & { key: string })[];
   return {
     title,
+    subject,
     input,
     parts: groups.map((group) => ({ ...describe(group), name: `${column} = ${group.key}` })),
   };
 }
 
-export function describeSource({ files, dataset, columns, rows, notes }: Source): Section {
-  const named = files.slice(0, FILES_NAMED).map(({ path }) => path);
-  const others = files.length > FILES_NAMED ? ` and ${count(files.length - FILES_NAMED)} more` : "";
+function nameFiles({ files }: Source, name: (path: string) => string = String): string {
+  const named = files.slice(0, FILES_NAMED).map(({ path }) => name(path));
+  return (
+    named.join(", ") + (files.length > FILES_NAMED ? ` and ${count(files.length - FILES_NAMED)} more` : "")
+  );
+}
+
+export function describeSource(source: Source): Section {
+  const { files, dataset, columns, rows, notes } = source;
   const mapping = Object.entries(columns)
     .filter(([, names]) => names.length > 0)
     .map(
       ([role, names]) =>
         `${role.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)} = ${names.join(" + ")}`,
     );
-  const read = `${named.join(", ")}${others} (${dataset ? `${dataset}, ` : ""}${counted(rows, "impression")})`;
+  const read = `${nameFiles(source)} (${dataset ? `${dataset}, ` : ""}${counted(rows, "impression")})`;
   return {
     heading: "Read",
     blocks: [

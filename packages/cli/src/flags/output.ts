@@ -2,6 +2,8 @@ import type { Command } from "commander";
 
 export interface OutputFlags {
   json?: true;
+  html?: string;
+  figures?: string;
 }
 
 export function addJsonFlag(command: Command): Command {
@@ -9,15 +11,22 @@ export function addJsonFlag(command: Command): Command {
 }
 
 export function addOutputFlags(command: Command): Command {
-  return addJsonFlag(command);
+  return addJsonFlag(command)
+    .option("--html <file>", "also write a report with figures, as one page that needs no network")
+    .option("--figures <folder>", "also write each figure of the report as an SVG file");
+}
+
+/** Whether to compute what only the figures show. */
+export function wantsFigures({ html, figures }: OutputFlags): boolean {
+  return html !== undefined || figures !== undefined;
 }
 
 /** Parts the output flags from the others. */
 export function splitOutputFlags<Flags extends OutputFlags>(
   flags: Flags,
 ): [OutputFlags, Omit<Flags, keyof OutputFlags>] {
-  const { json, ...others } = flags;
-  return [{ json }, others];
+  const { json, html, figures, ...others } = flags;
+  return [{ json, html, figures }, others];
 }
 
 export function addExamples(command: Command, ...examples: string[]): Command {

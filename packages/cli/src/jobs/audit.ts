@@ -3,23 +3,28 @@ import { clickRateByRank, type Tally } from "@feedaudit/logs";
 import { type AuditResult, describeAudit } from "@feedaudit/report";
 import { type BiasFlags, splitBiasFlags } from "../flags/bias";
 import type { InputFlags } from "../flags/input";
-import { type OutputFlags, splitOutputFlags } from "../flags/output";
-import { present } from "../output/present";
+import { type OutputFlags, splitOutputFlags, wantsFigures } from "../flags/output";
+import { checkDestinations, present } from "../output/present";
 import { reportGroups } from "../reading/report-groups";
 import { withScoreBuckets } from "../reading/score-buckets";
 import { withReader } from "../reading/with-reader";
 import type { Terminal } from "../terminal";
 import { auditTally } from "./audit-tally";
+import { formByThreshold } from "./form-by-threshold";
 
 type AuditFlags = InputFlags & BiasFlags & OutputFlags & { weightsOut?: string };
 
 export async function audit(files: string[], flags: AuditFlags, terminal: Terminal): Promise<void> {
+  await checkDestinations(flags, files);
   const [output, analysis] = splitOutputFlags(flags);
   const [bias, { weightsOut, ...input }] = splitBiasFlags(analysis);
   const counts = await withReader(files, input, terminal, async (reading) =>
     readCounts(await withScoreBuckets(reading, bias.score)),
   );
-  const report = reportGroups(counts, ({ tally }) => auditResult(tally, counts.source, bias));
+  const report = reportGroups(counts, ({ tally }) => ({
+    ...auditResult(tally, counts.source, bias),
+    ...(wantsFigures(output) && { formByThreshold: formByThreshold(tally, counts.source, bias) }),
+  }));
   if (weightsOut) await (await import("../output/weights")).writeWeights(weightsOut, report, terminal);
   await present({ command: "audit", report, describe: describeAudit }, output, terminal);
 }

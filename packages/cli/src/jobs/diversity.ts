@@ -5,7 +5,7 @@ import { type BiasFlags, splitBiasFlags } from "../flags/bias";
 import type { InputFlags } from "../flags/input";
 import type { MeasureFlags } from "../flags/measure";
 import { type OutputFlags, splitOutputFlags } from "../flags/output";
-import { present } from "../output/present";
+import { checkDestinations, present } from "../output/present";
 import { reportGroups } from "../reading/report-groups";
 import { type Reading, withReader } from "../reading/with-reader";
 import type { Terminal } from "../terminal";
@@ -26,6 +26,7 @@ type DiversityFlags = InputFlags &
   Pick<Question, "floor" | "severity">;
 
 export async function diversity(files: string[], flags: DiversityFlags, terminal: Terminal): Promise<void> {
+  await checkDestinations(flags, files);
   const [output, analysis] = splitOutputFlags(flags);
   const [bias, { measure, positions, target, floor, severity, ...input }] = splitBiasFlags(analysis);
   // The order in which a log happens to name its viewpoints means nothing.

@@ -2,7 +2,7 @@ import { describeEvaluation } from "@feedaudit/report";
 import { type BiasFlags, splitBiasFlags } from "../flags/bias";
 import type { InputFlags } from "../flags/input";
 import { type OutputFlags, splitOutputFlags } from "../flags/output";
-import { present } from "../output/present";
+import { checkDestinations, present } from "../output/present";
 import { withReader } from "../reading/with-reader";
 import type { Terminal } from "../terminal";
 import { UsageError } from "../usage-error";
@@ -12,6 +12,7 @@ import { evaluateReranking } from "./evaluate-reranking";
 type EvaluateFlags = InputFlags & BiasFlags & OutputFlags & PolicyFlags & { severity?: number };
 
 export async function evaluate(files: string[], flags: EvaluateFlags, terminal: Terminal): Promise<void> {
+  await checkDestinations(flags, files);
   const [output, analysis] = splitOutputFlags(flags);
   const [bias, { target, cap, severity, ...input }] = splitBiasFlags(analysis);
   const isPolicy = (target ?? input.targetPropensity) !== undefined;

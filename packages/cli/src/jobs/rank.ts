@@ -1,8 +1,8 @@
 import { bestFeed, costFrontier, type SearchProgress } from "@feedaudit/ranking";
 import { describeRank, type RankReport } from "@feedaudit/report";
 import type { MeasureFlags } from "../flags/measure";
-import { type OutputFlags, splitOutputFlags } from "../flags/output";
-import { present } from "../output/present";
+import { type OutputFlags, splitOutputFlags, wantsFigures } from "../flags/output";
+import { checkDestinations, present } from "../output/present";
 import { withProgress } from "../output/progress";
 import type { Terminal } from "../terminal";
 
@@ -17,7 +17,11 @@ interface RankFlags extends MeasureFlags, OutputFlags {
   frontier?: true;
 }
 
+/** A figure needs no proof, so a frontier that only a page asked for stops early, and at the same place each time. */
+const SKETCH = { workLimit: 20_000_000, timeLimit: Infinity };
+
 export async function rank(flags: RankFlags, terminal: Terminal): Promise<void> {
+  await checkDestinations(flags, []);
   const [output, { frontier: wantsFrontier, timeLimit, gap, floor, ...given }] = splitOutputFlags(flags);
   const problem = { measure: "entropy" as const, blind: false, severity: 1, ...given };
   const report = await withProgress(terminal, async (show): Promise<RankReport> => {
@@ -28,8 +32,8 @@ export async function rank(flags: RankFlags, terminal: Terminal): Promise<void> 
       onProgress: (progress: SearchProgress) => show(describeProgress(stage, progress)),
     });
     const best = await bestFeed({ ...problem, floor, ...limits("Searching") });
-    const frontier =
-      wantsFrontier && (await costFrontier({ ...problem, ...limits("Tracing the frontier") })).points;
+    const tracing = { ...problem, ...limits("Tracing the frontier"), ...(!wantsFrontier && SKETCH) };
+    const frontier = wantsFrontier || wantsFigures(output) ? (await costFrontier(tracing)).points : undefined;
     return { ...best, problem: { ...problem, floor }, frontier };
   });
   await present({ command: "rank", report, describe: describeRank }, output, terminal);

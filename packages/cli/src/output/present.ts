@@ -1,7 +1,9 @@
-import { type Document, renderText } from "@feedaudit/report";
-import type { OutputFlags } from "../flags/output";
+import { type Document, printable, renderText } from "@feedaudit/report";
+import type { InputFlags } from "../flags/input";
+import { type OutputFlags, wantsFigures } from "../flags/output";
 import type { Terminal } from "../terminal";
 import { toJson } from "./json";
+import type { ReadFile } from "./provenance";
 
 const WIDEST = 120;
 
@@ -12,15 +14,38 @@ export interface Outcome<Report> {
   describe: (report: Report) => Document;
 }
 
-/** Prints a command's result in the form that its flags ask for. */
+/** Fails before the long work if a page or figure could not be written, or would replace an input. */
+export async function checkDestinations(flags: OutputFlags & InputFlags, logs: string[]): Promise<void> {
+  if (!wantsFigures(flags)) return;
+  const inputs = [...logs, flags.clickLog, flags.labels, flags.targetLog].filter(
+    (path) => path !== undefined,
+  );
+  await (await import("./files")).checkFiles(flags, inputs);
+}
+
+function filesRead(report: { source?: { files: ReadFile[] } }): ReadFile[] {
+  return report.source?.files ?? [];
+}
+
+/** Prints a command's result in the form that its flags ask for, after writing any page or figures. */
 export async function present<Report extends object>(
   { command, report, describe }: Outcome<Report>,
   flags: OutputFlags,
-  { stdout }: Terminal,
+  terminal: Terminal,
 ): Promise<void> {
-  if (flags.json) stdout.write(toJson(command, report, { rounded: "source" in report }));
-  else
-    stdout.write(
-      renderText({ document: describe(report), width: Math.min(WIDEST, stdout.columns || WIDEST) }),
-    );
+  const { stdout, stderr } = terminal;
+  const written = wantsFigures(flags)
+    ? await (await import("./files")).writeFiles(describe(report), filesRead(report), flags, terminal)
+    : [];
+  const whereTo = written.map((line) => `${printable(line)}\n`).join("");
+  if (flags.json) {
+    stdout.write(toJson(command, report, { rounded: "source" in report }));
+    if (whereTo) stderr.write(whereTo);
+  } else {
+    const text = renderText({
+      document: describe(report),
+      width: Math.min(WIDEST, stdout.columns || WIDEST),
+    });
+    stdout.write(whereTo ? `${text}\n${whereTo}` : text);
+  }
 }

@@ -7,5 +7,11 @@ export interface AuditResult extends Omit<LogChecks, "examination">, Omit<Positi
   examination?: NonNullable<LogChecks["examination"]> & Partial<Displayed>;
   clickRates: RankClickRate[];
   /** The form test again without the smaller cells. It comes with a page. */
-  formByThreshold?: { minImpressions: number; form: Form | Refusal }[];
+  formByThreshold?: FormAtThreshold[];
+}
+
+/** The form test on the cells that have at least so many impressions. */
+export interface FormAtThreshold {
+  minImpressions: number;
+  form: Form | Refusal;
 }

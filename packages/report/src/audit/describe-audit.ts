@@ -1,36 +1,92 @@
 import type { Assumption } from "@feedaudit/logs";
-import type { Severity } from "@feedaudit/offpolicy";
-import type { Document, Part } from "../document";
-import { estimated, percent } from "../format";
+import type { CurvePoint, Severity } from "@feedaudit/offpolicy";
+import { type Document, FORCED, type Part } from "../document";
+import { estimated, highlight, percent } from "../format";
 import { type LogReport, logDocument } from "../log-document";
 import type { AuditResult } from "./audit-result";
 import { describeChecks } from "./describe-checks";
-import { describeExposure, describeReadings } from "./describe-curves";
+import { describeExposure } from "./describe-exposure";
+import { describeForm } from "./describe-form";
+import { describeReadings } from "./describe-readings";
 
 /** The checks in plain sentences, then the severity or the reason there is none. */
 export function describeAudit(report: LogReport<AuditResult>): Document {
   return logDocument("Position bias audit", report, describeOne);
 }
 
+const REFUSALS: Partial<Record<string, string>> = {
+  "order-not-established": "The recorded order cannot be trusted to measure position bias.",
+  "no-rank-variation": "No item changes rank, so position cannot be told from appeal.",
+  "filtered-on-clicks": "This log was filtered on clicks, which distorts position bias.",
+  "cascade-or-budget": "Readers click less after a click, and clicks alone cannot say why.",
+  "length-ambiguous": "Position bias depends on what ended each feed, which this log does not say.",
+  "too-little-data": "This log holds too little to measure position bias.",
+};
+
 function describeOne(result: AuditResult): Part {
-  const { severity, exposure } = result;
+  const { severity, exposure, examination } = result;
+  const answers = [severity, exposure].flatMap((answer) => (answer.status === "ok" ? [answer] : []));
+  const forced = answers.some((answer) => answer.forced);
+  const fromBoth = examination?.severity?.status === "ok" ? examination.severity : undefined;
   return {
-    finding: [fromClicks(result), fromDisplay(result), meaning(result)].filter(Boolean).join(" "),
-    refused: severity.status === "refused" && exposure.status === "refused",
-    sections: [describeChecks(result), ...describeExposure(result), ...describeReadings(result)],
+    standing: answers.length === 0 ? "refusal" : forced ? "forced" : "answer",
+    headline: headline(result),
+    finding: [forced && FORCED, fromClicks(result), fromDisplay(result), noCurve(result)]
+      .filter(Boolean)
+      .join(" "),
+    highlights:
+      answers.length === 0
+        ? []
+        : [
+            ...(fromBoth ? [highlight("Severity, from display", fromBoth)] : []),
+            ...(severity.status === "ok"
+              ? [highlight(fromBoth ? "Severity, from clicks" : "Severity", severity)]
+              : []),
+            ...landmarks(result).map(({ rank, exposure: estimate, interval }) =>
+              highlight(`Attention at rank ${rank}`, { estimate, interval }, share),
+            ),
+          ],
+    sections: [
+      describeChecks(result),
+      ...describeReadings(result),
+      describeExposure(result),
+      describeForm(result),
+    ],
     assumptions: collectAssumptions(result),
   };
+}
+
+const share = (value: number): string => percent(value, value < 0.1 ? 1 : 0);
+
+/** The curve at its second rank and at about its tenth. */
+function landmarks({ exposure }: AuditResult): CurvePoint[] {
+  if (exposure.status === "refused") return [];
+  const [, second, ...lower] = exposure.curve.slice(0, 10);
+  return [second, lower.at(-1)].filter((point) => point !== undefined);
+}
+
+function headline(result: AuditResult): string {
+  const { severity, exposure } = result;
+  const [second, deep] = landmarks(result);
+  if (exposure.status === "refused" || second === undefined) {
+    if (severity.status === "ok") return "This log gives a severity, but no exposure by rank.";
+    return REFUSALS[severity.reason] ?? "This log cannot measure position bias.";
+  }
+  if (exposure.source === "power-law" && severity.status === "ok" && spansZero(severity))
+    return "This log cannot tell its position bias from none at all.";
+  const andDeep = deep ? `, and rank ${deep.rank} gets ${share(deep.exposure)}` : "";
+  return `Rank ${second.rank} gets about ${share(second.exposure)} of the attention of rank ${exposure.curve[0].rank}${andDeep}.`;
+}
+
+function spansZero({ interval }: Severity): boolean {
+  return interval.low <= 0 && interval.high >= 0;
 }
 
 function fromClicks({ severity }: AuditResult): string {
   if (severity.status === "refused")
     return `Clicks give no severity (${severity.reason}). ${severity.message}`;
-  const sentence = `Position bias has a severity of ${estimated(severity)}, where ${scale(severity)}.`;
-  return severity.forced ? `Forced past a failed check, so not to be trusted. ${sentence}` : sentence;
-}
-
-function scale({ interval }: Severity): string {
-  return interval.low <= 0 && interval.high >= 0 ? "0, which this log cannot rule out, is none" : "0 is none";
+  const none = spansZero(severity) ? "0, which this log cannot rule out, is none" : "0 is none";
+  return `Position bias has a severity of ${estimated(severity)}, where ${none} and 1 halves attention at rank 2.`;
 }
 
 function fromDisplay({ examination }: AuditResult): string | false {
@@ -39,16 +95,12 @@ function fromDisplay({ examination }: AuditResult): string | false {
   return `The display column gives ${severity.forced ? "a forced" : "a"} severity of ${estimated(severity)}.`;
 }
 
-/** The curve in everyday terms, at the second rank and at about the tenth. */
-function meaning({ exposure, severity }: AuditResult): string | false {
-  if (exposure.status === "refused")
-    return severity.status === "ok" && `There is no exposure curve. ${exposure.message}`;
-  const [top, second, ...lower] = exposure.curve.slice(0, 10);
-  if (second === undefined) return false;
-  const share = (value: number): string => percent(value / top.exposure, value < 0.1 * top.exposure ? 1 : 0);
-  const deep = lower.at(-1);
-  const andDeep = deep ? `, and rank ${deep.rank} gets ${share(deep.exposure)}` : "";
-  return `Rank ${second.rank} gets about ${share(second.exposure)} of the attention of rank ${top.rank}${andDeep}.`;
+function noCurve({ exposure, severity }: AuditResult): string | false {
+  return (
+    exposure.status === "refused" &&
+    severity.status === "ok" &&
+    `There is no exposure curve. ${exposure.message}`
+  );
 }
 
 function collectAssumptions({ severity, exposure, readings }: AuditResult): Assumption[] {

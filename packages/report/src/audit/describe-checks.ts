@@ -1,7 +1,6 @@
-import type { Examination, Form, Refusal } from "@feedaudit/logs";
-import { facts, type Section } from "../document";
-import { counted, estimated, fixed, zTest } from "../format";
-import type { AuditResult } from "./audit-result";
+import type { Examination, Form, LogChecks, Refusal } from "@feedaudit/logs";
+import type { Check, Section } from "../document";
+import { counted, estimated, fixed, ratio, zTest } from "../format";
 
 const DEPENDENCE: Record<"clicks" | "display", Partial<Record<(Form | Examination)["verdict"], string>>> = {
   clicks: {
@@ -17,50 +16,74 @@ const DEPENDENCE: Record<"clicks" | "display", Partial<Record<(Form | Examinatio
 };
 
 const NOT_TESTED: Partial<Record<string, string>> = {
-  "no-feed-id": "Not tested, for lack of a feed id.",
-  "order-not-established": "Not tested, since the order is not established.",
-  "filtered-on-clicks": "Not tested, since the log was filtered on clicks.",
+  "no-feed-id": "It needs a feed id.",
+  "order-not-established": "It needs an established order.",
+  "filtered-on-clicks": "The log was filtered on clicks, which would fake a dependence.",
 };
 
-export function describeChecks(result: AuditResult): Section {
-  const { log, form, examination } = result;
+const OUTCOMES: Record<(Form | Examination)["verdict"], Check["outcome"]> = {
+  "position-compatible": "passed",
+  "readers-differ": "caution",
+  "cascade-or-budget": "failed",
+  cascade: "failed",
+};
+
+type Verdict = Omit<Check, "name">;
+
+export function describeChecks(result: LogChecks): Section {
+  const { log } = result;
   const feeds = log.feeds === undefined ? "" : `${counted(log.feeds, "feed")}, `;
   return {
     heading: `Checks on ${feeds}${counted(log.items, "item")} and ${counted(log.clicks, "click")}`,
-    blocks: [
-      facts(
-        ["Order", describeOrder(result)],
-        ["Variation", describeVariation(result)],
-        ["Form", describeDependence(form, "clicks")],
-        examination && ["Display", describeDependence(examination, "display")],
-      ),
-    ],
+    blocks: [{ kind: "checks", checks: listChecks(result) }],
   };
 }
 
-function describeOrder({ exchangeability }: AuditResult): string {
-  if (exchangeability.status === "refused") return `Not tested. ${exchangeability.message}`;
-  const figure = zTest(exchangeability);
+export function listChecks(result: LogChecks): Check[] {
+  const { form, examination } = result;
+  return [
+    { name: "Order", ...describeOrder(result) },
+    { name: "Variation", ...describeVariation(result) },
+    { name: "Form", ...describeDependence(form, "clicks") },
+    ...(examination ? [{ name: "Display", ...describeDependence(examination, "display") }] : []),
+  ];
+}
+
+function describeOrder({ exchangeability }: LogChecks): Verdict {
+  if (exchangeability.status === "refused") return { outcome: "untested", text: exchangeability.message };
+  const test = zTest(exchangeability);
   switch (exchangeability.verdict) {
     case "ordered":
-      return `Clicks lean to the top, so the recorded order means something (${figure}).`;
+      return {
+        outcome: "passed",
+        text: `Clicks lean to the top, so the recorded order means something (${test}).`,
+      };
     case "reversed":
-      return `Clicks lean to the bottom: ranks are upside down, or feeds end at a click (${figure}).`;
-    case "no-order-signal":
-      return (
-        `Clicks fall evenly over the ranks (${figure}). ` +
-        `A severity well above ${exchangeability.detectableSeverity.toPrecision(2)} would have shown.`
-      );
+      return {
+        outcome: "failed",
+        text: `Clicks lean to the bottom: ranks are upside down, or feeds end at a click (${test}).`,
+      };
+    case "no-order-signal": {
+      const detectable = exchangeability.detectableSeverity.toPrecision(2);
+      return {
+        outcome: "failed",
+        text: `Clicks fall evenly over the ranks (${test}). A severity well above ${detectable} would have shown.`,
+      };
+    }
   }
 }
 
-function describeVariation({ identifiability: { itemsWithVariation, meanRankSpread } }: AuditResult): string {
-  if (itemsWithVariation === 0) return "No clicked item was served at more than one rank.";
-  return `${counted(itemsWithVariation, "clicked item")} changed rank, over ${fixed(meanRankSpread, 1)} places on average.`;
+function describeVariation({ identifiability: { itemsWithVariation, meanRankSpread } }: LogChecks): Verdict {
+  if (itemsWithVariation === 0)
+    return { outcome: "failed", text: "No clicked item was served at more than one rank." };
+  const text = `${counted(itemsWithVariation, "clicked item")} changed rank, over ${fixed(meanRankSpread, 1)} places on average.`;
+  return { outcome: "passed", text };
 }
 
-function describeDependence(test: Form | Examination | Refusal, outcome: "clicks" | "display"): string {
-  if (test.status === "refused") return NOT_TESTED[test.reason] ?? `Not tested. ${test.message}`;
-  const sentence = `${DEPENDENCE[outcome][test.verdict]} (${zTest(test)}). Odds ratio ${estimated(test.oddsRatio)}.`;
-  return test.forced ? `Forced, so not to be trusted. ${sentence}` : sentence;
+function describeDependence(test: Form | Examination | Refusal, of: "clicks" | "display"): Verdict {
+  if (test.status === "refused")
+    return { outcome: "untested", text: NOT_TESTED[test.reason] ?? test.message };
+  const text = `${DEPENDENCE[of][test.verdict]} (${zTest(test)}). Odds ratio ${estimated(test.oddsRatio, ratio)}.`;
+  if (test.forced) return { outcome: "caution", text: `Forced, so not to be trusted. ${text}` };
+  return { outcome: OUTCOMES[test.verdict], text };
 }

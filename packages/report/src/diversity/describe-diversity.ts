@@ -1,10 +1,11 @@
-import type { Assumption, Refusal } from "@feedaudit/logs";
+import type { Assumption, Interval, Refusal } from "@feedaudit/logs";
 import type { Exposure } from "@feedaudit/offpolicy";
 import type { PooledDiversity, ServedDiversityResult, Spread } from "@feedaudit/ranking";
-import { exposureSource } from "../audit/describe-curves";
-import { type Document, facts, type Part, type Section, table } from "../document";
-import { counted, estimated, fixed, percent } from "../format";
+import { exposureSource } from "../audit/curves";
+import { type Document, FORCED, facts, type Part, refusalPart, type Section, table } from "../document";
+import { counted, estimated, fixed, highlight, percent } from "../format";
 import { type LogReport, logDocument } from "../log-document";
+import { attentionFigure, boundsFigure, spreadFigure } from "./diversity-figures";
 
 /** Where the attention of each rank came from. */
 export type Attention =
@@ -26,8 +27,7 @@ const decimals = (value: number): string => fixed(value, 3);
 export function describeDiversity(report: LogReport<DiversityResult>): Document {
   return logDocument<DiversityResult>("Displayed and exposed diversity", report, (result) => {
     if (result.status === "ok") return "pooled" in result ? describePooled(result) : describeFeeds(result);
-    const finding = `Diversity cannot be measured (${result.reason}). ${result.message}`;
-    return { finding, refused: true, sections: [], assumptions: [] };
+    return refusalPart("Diversity cannot be measured.", result);
   });
 }
 
@@ -44,14 +44,14 @@ function describeBasis({ measure, viewpointLabels, attention }: Basis & { measur
         ["Diversity", `${measure}, over ${counted(viewpointLabels.length, "viewpoint")}: ${named}`],
         weights !== undefined && ["Attention", weights],
       ),
+      ...(attention ? [attentionFigure(attention)] : []),
     ],
   };
 }
 
-function forcedWarning({ attention }: Basis): string {
-  return attention && "forced" in attention && attention.forced
-    ? "Exposure was forced past a failed check, so is not to be trusted. "
-    : "";
+function qualify(finding: string, { attention }: Basis): Pick<Part, "standing" | "finding"> {
+  const forced = attention && "forced" in attention && attention.forced;
+  return forced ? { standing: "forced", finding: `${FORCED} ${finding}` } : { standing: "answer", finding };
 }
 
 function whyNotExposed({ reason, message }: Refusal): string {
@@ -59,7 +59,7 @@ function whyNotExposed({ reason, message }: Refusal): string {
 }
 
 function describeFeeds(result: ServedDiversityResult & Basis): Part {
-  const { displayed, exposed, belowFloor, floor, feeds, assumptions } = result;
+  const { displayed, exposed, belowFloor, floor, feeds, burial, burialInterval, assumptions } = result;
   const row = (
     name: string,
     { mean, quantiles, effectiveViewpoints }: Spread,
@@ -86,14 +86,27 @@ function describeFeeds(result: ServedDiversityResult & Basis): Part {
     ],
   );
   return {
-    finding: forcedWarning(result) + summarise(result),
-    refused: false,
+    ...qualify(summarise(result), result),
+    headline:
+      `A feed displays the equivalent of ${fixed(displayed.effectiveViewpoints, 1)} viewpoints out of ${result.viewpoints}` +
+      (exposed.status === "ok" ? `, and exposes ${fixed(exposed.effectiveViewpoints, 1)}.` : "."),
+    highlights: [
+      highlight("Displayed diversity", meanOf(displayed), decimals),
+      ...(exposed.status === "ok" ? [highlight("Exposed diversity", meanOf(exposed), decimals)] : []),
+      ...(burial !== null && burialInterval
+        ? [highlight("Burial", { estimate: burial, interval: burialInterval }, decimals)]
+        : []),
+    ],
     sections: [
+      { heading: `Diversity of ${counted(feeds, "feed")}`, blocks: [spreadFigure(result), spread] },
       describeBasis(result),
-      { heading: `Diversity of ${counted(feeds, "feed")}`, blocks: [spread] },
     ],
     assumptions,
   };
+}
+
+function meanOf({ mean, interval }: Spread): { estimate: number; interval: Interval } {
+  return { estimate: mean, interval };
 }
 
 function summarise({
@@ -104,7 +117,7 @@ function summarise({
   belowFloor,
   floor,
 }: ServedDiversityResult): string {
-  const mean = ({ mean, interval }: Spread): string => estimated({ estimate: mean, interval }, decimals);
+  const mean = (spread: Spread): string => estimated(meanOf(spread), decimals);
   const shown = `Feeds display a mean diversity of ${mean(displayed)}`;
   const underFloor = belowFloor
     ? ` ${percent(belowFloor.displayed)} of them are under the floor of ${floor} as displayed`
@@ -128,10 +141,14 @@ function describePooled(result: PooledDiversity & Basis): Part {
     "upperBound" in exposed
       ? `${shown} and exposed diversity at most ${decimals(exposed.upperBound)}. ${message}`
       : `${shown}. ${message} ${whyNotExposed(exposed)}`;
+  const bounds = {
+    Displayed: displayed.upperBound,
+    ...("upperBound" in exposed && { Exposed: exposed.upperBound }),
+  };
   return {
-    finding: forcedWarning(result) + finding,
-    refused: false,
-    sections: [describeBasis(result)],
+    ...qualify(finding, result),
+    headline: "Counts give only an upper bound on diversity.",
+    sections: [{ heading: "Pooled diversity", blocks: [boundsFigure(bounds)] }, describeBasis(result)],
     assumptions,
   };
 }

@@ -1,5 +1,5 @@
 import type { PolicyEvaluation, Refusal, RerankingEvaluation } from "@feedaudit/offpolicy";
-import type { Document } from "../document";
+import { type Document, refusalPart } from "../document";
 import { type LogReport, logDocument } from "../log-document";
 import { describePolicy } from "./describe-policy";
 import { describeReranking } from "./describe-reranking";
@@ -12,7 +12,6 @@ export function describeEvaluation(report: LogReport<EvaluationResult>): Documen
   return logDocument<EvaluationResult>("What another ranking would have earned", report, (result) => {
     if (result.status === "ok")
       return "verdict" in result ? describeReranking(result) : describePolicy(result);
-    const finding = `This log cannot value the target (${result.reason}). ${result.message}`;
-    return { finding, refused: true, sections: [], assumptions: [] };
+    return refusalPart("This log cannot value the target.", result);
   });
 }

@@ -1,6 +1,18 @@
 import type { Estimate, PolicyEvaluation } from "@feedaudit/offpolicy";
 import { facts, type Part, table } from "../document";
-import { count, counted, estimated, intervalName, percent, range, significant } from "../format";
+import { count, counted, estimated, highlight, intervalName, percent, range, significant } from "../format";
+import { estimatesFigure, weightsFigure } from "./policy-figures";
+
+const brief = (value: number): string => significant(value, 3);
+
+/** No interval is computed for the difference, so a direction is claimed only where the two do not overlap. */
+function headline({ snips, naive }: PolicyEvaluation): string {
+  if (snips.interval.low > naive.interval.high)
+    return "The target would have earned more than the logged policy.";
+  if (snips.interval.high < naive.interval.low)
+    return "The target would have earned less than the logged policy.";
+  return "The target and the logged policy have overlapping intervals.";
+}
 
 export function describePolicy(result: PolicyEvaluation): Part {
   const { naive, ips, snips, clippedIps, cap, rows, effectiveSampleSize, largestWeight, largestWeightShare } =
@@ -28,13 +40,19 @@ export function describePolicy(result: PolicyEvaluation): Part {
     ["Mean weight", significant(result.meanWeight, 3)],
   );
   return {
+    standing: "answer",
+    headline: headline(result),
     finding:
       `The target would have earned ${estimated(snips, significant)} per impression, by SNIPS. ` +
       `The logged policy earned ${significant(naive.estimate)}.`,
-    refused: false,
+    highlights: [
+      highlight("Target, by SNIPS", snips, brief),
+      highlight("As logged", naive, brief),
+      { label: "Effective sample", value: count(effectiveSampleSize), note: `of ${counted(rows, "row")}` },
+    ],
     sections: [
-      { heading: "Reward per impression", blocks: [estimates] },
-      { heading: "Weights", blocks: [weights] },
+      { heading: "Reward per impression", blocks: [estimatesFigure(result), estimates] },
+      { heading: "Weights", blocks: [...weightsFigure(result), weights] },
     ],
     assumptions: result.assumptions,
   };

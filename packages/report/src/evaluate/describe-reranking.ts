@@ -1,7 +1,8 @@
-import type { Estimate, RerankingEvaluation } from "@feedaudit/offpolicy";
-import { exposureSource } from "../audit/describe-curves";
-import { facts, type Part, paragraph, type Section, table } from "../document";
-import { counted, estimated, fixed, intervalName, percent, range, significant } from "../format";
+import type { Estimate, RerankingEvaluation, Verdict } from "@feedaudit/offpolicy";
+import { exposureSource } from "../audit/curves";
+import { FORCED, facts, type Part, paragraph, type Section, table } from "../document";
+import { counted, estimated, fixed, highlight, intervalName, percent, range, significant } from "../format";
+import { sensitivityFigure, valuesFigure } from "./reranking-figures";
 
 const SEVERITIES_SHOWN = [0.2, 0.5, 0.8, 1, 1.2, 1.5, 2];
 
@@ -26,26 +27,45 @@ export function describeReranking(result: RerankingEvaluation): Part {
     ["Never served", `${percent(unserved.share)} of the target's slots hold an item that their feed did not`],
   );
   return {
-    finding: (result.forced ? "Forced past a failed check, so not to be trusted. " : "") + summarise(result),
-    refused: false,
+    standing: result.forced ? "forced" : "answer",
+    headline: HEADLINES[result.verdict],
+    finding: (result.forced ? `${FORCED} ` : "") + summarise(result),
+    highlights: [
+      highlight("Change in reward", asGain(cost), percent),
+      highlight(`As served, per ${unit}`, logged, (value) => significant(value, 3)),
+      highlight(`Re-ranked, per ${unit}`, target, (value) => significant(value, 3)),
+    ],
     sections: [
-      { heading: `Reward per ${unit}, over ${counted(feeds, unit)}`, blocks: [values, basis] },
+      {
+        heading: `Reward per ${unit}, over ${counted(feeds, unit)}`,
+        blocks: [valuesFigure(result), values, basis],
+      },
       describeSensitivity(result),
     ],
     assumptions: result.assumptions,
   };
 }
 
-function summarise({ verdict, cost }: RerankingEvaluation): string {
-  if (verdict === "worse") return `The re-ranking is worse: it would have lost ${estimated(cost, percent)}.`;
-  const { low, high, level } = cost.interval;
-  const gain = { estimate: -cost.estimate, interval: { low: -high, high: -low, level } };
-  if (verdict === "better")
-    return `The re-ranking is better: it would have gained ${estimated(gain, percent)}.`;
-  return `Inconclusive: the re-ranking would have changed the reward by ${estimated(gain, percent)}, so it may be better or worse.`;
+const HEADLINES: Record<Verdict, string> = {
+  better: "The re-ranking is better.",
+  worse: "The re-ranking is worse.",
+  inconclusive: "Inconclusive: the re-ranking may be better or worse.",
+};
+
+function asGain({ estimate, interval: { low, high, level }, standardError }: Estimate): Estimate {
+  return { estimate: -estimate, standardError, interval: { low: -high, high: -low, level } };
 }
 
-function describeSensitivity({ bySeverity, verdictFlips }: RerankingEvaluation): Section {
+function summarise({ verdict, cost }: RerankingEvaluation): string {
+  if (verdict === "worse") return `It would have lost ${estimated(cost, percent)} of the reward.`;
+  const gain = estimated(asGain(cost), percent);
+  return verdict === "better"
+    ? `It would have gained ${gain}.`
+    : `It would have changed the reward by ${gain}.`;
+}
+
+function describeSensitivity(result: RerankingEvaluation): Section {
+  const { bySeverity, verdictFlips } = result;
   const shown = bySeverity.filter(({ severity }) => SEVERITIES_SHOWN.includes(severity));
   const costs = table(
     ["Severity", ...shown.map(({ severity }) => fixed(severity, 1))],
@@ -57,5 +77,8 @@ function describeSensitivity({ bySeverity, verdictFlips }: RerankingEvaluation):
     flips.length === 0
       ? `The verdict is "${last.verdict}" at every severity above 0, up to ${last.severity}.`
       : `As severity rises, the verdict turns ${flips.join(", then ")}.`;
-  return { heading: "Under other severities", blocks: [costs, paragraph(sentence)] };
+  return {
+    heading: "Under other severities",
+    blocks: [sensitivityFigure(result), costs, paragraph(sentence)],
+  };
 }

@@ -1,6 +1,7 @@
 import type { BestFeed, Frontier, SearchResult } from "@feedaudit/ranking";
-import { type Document, detail, facts, type Section, table } from "../document";
+import { type Document, detail, facts, type Part, refusalPart, type Section, table } from "../document";
 import { counted, fixed, percent, significant } from "../format";
+import { frontierFigures, sharesFigure, slotsFigure } from "./rank-figures";
 
 /** The problem that `feedaudit rank` was given, its answer, and the frontier if one was asked for. */
 export type RankReport = SearchResult & {
@@ -25,26 +26,40 @@ export function describeRank(report: RankReport): Document {
     ],
     ["Floor", `${floor} on ${blind ? "displayed" : "exposed"} diversity, by the ${measure} measure`],
   );
-  const sections = [
-    ...(report.status === "ok" ? [describeFeed(report, relevance)] : []),
-    ...describeFrontier(report),
-  ];
-  const finding =
-    report.status === "ok" ? summarise(report) : `There is no feed (${report.reason}). ${report.message}`;
   return {
     title: "The best feed under a diversity floor",
+    subject: `${counted(slots, "slot")}, ${counted(relevance.length, "viewpoint")}, ${blind ? "displayed" : "exposed"} ${measure} of at least ${floor}`,
     input: [{ heading: "Problem", blocks: [problem] }],
-    parts: [{ finding, refused: report.status === "refused", sections, assumptions: [] }],
+    parts: [
+      report.status === "ok"
+        ? describeAnswer(report, [describeFeed(report, relevance), ...describeFrontier(report)])
+        : refusalPart(REFUSALS[report.reason], report, describeFrontier(report)),
+    ],
   };
 }
 
-function summarise({ cost, displayed, exposed, floor, blind, optimal, gap }: BestFeed): string {
+const REFUSALS = {
+  "floor-unreachable": "No feed can meet this floor.",
+  "search-stopped": "The search stopped before it found a feed that meets this floor.",
+};
+
+function describeAnswer(feed: BestFeed, sections: Section[]): Part {
+  const { cost, displayed, exposed, floor, blind, optimal, gap } = feed;
   const buried = blind && exposed < floor - 1e-9 ? ", which is under the floor: it complies by burying" : "";
-  return (
-    `Meeting the floor costs ${percent(cost)} of engagement. ` +
-    `The feed displays a diversity of ${fixed(displayed, 3)} and exposes ${fixed(exposed, 3)}${buried}. ` +
-    (optimal ? "It is proven to be the best." : `No feed can earn over ${certifiedGap(gap)} more.`)
-  );
+  return {
+    standing: "answer",
+    headline: `Meeting the floor costs ${percent(cost)} of engagement.`,
+    finding:
+      `The feed displays a diversity of ${fixed(displayed, 3)} and exposes ${fixed(exposed, 3)}${buried}. ` +
+      (optimal ? "It is proven to be the best." : `No feed can earn over ${certifiedGap(gap)} more.`),
+    highlights: [
+      { label: "Cost", value: percent(cost), note: optimal ? "proven least" : `gap ${certifiedGap(gap)}` },
+      { label: "Displayed diversity", value: fixed(displayed, 3), note: "slots count alike" },
+      { label: "Exposed diversity", value: fixed(exposed, 3), note: "weighted by attention" },
+    ],
+    sections,
+    assumptions: [],
+  };
 }
 
 /** Rounded up, so that the printed claim still holds. */
@@ -72,6 +87,7 @@ function describeFeed(feed: BestFeed, relevance: number[]): Section {
   return {
     heading: "Best feed",
     blocks: [
+      slotsFigure(feed, relevance),
       facts(
         ["Viewpoints", `${ranking.join(" ")} (top first, numbered from 0)`],
         ["Displayed", diversity("displayed")],
@@ -86,12 +102,13 @@ function describeFeed(feed: BestFeed, relevance: number[]): Section {
           `${significant(upperBound, 6)}; the search stopped at its ${stoppedBy.replace("-", " ")}`,
         ],
       ),
+      sharesFigure(feed),
       detail(table(["Viewpoint", "Relevance", "Share of slots", "Share of attention"], shareRows)),
     ],
   };
 }
 
-function describeFrontier({ frontier }: RankReport): Section[] {
+function describeFrontier({ frontier, problem }: RankReport): Section[] {
   if (frontier === undefined) return [];
   const rows = frontier.map((point) =>
     point.status === "ok"
@@ -107,7 +124,10 @@ function describeFrontier({ frontier }: RankReport): Section[] {
   return [
     {
       heading: "Cost against floor",
-      blocks: [table(["Floor", "Cost", "Displayed", "Exposed", "Gap"], rows)],
+      blocks: [
+        ...frontierFigures(frontier, problem.floor, problem.blind),
+        table(["Floor", "Cost", "Displayed", "Exposed", "Gap"], rows),
+      ],
     },
   ];
 }

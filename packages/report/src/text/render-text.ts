@@ -1,6 +1,6 @@
 import stringWidth from "fast-string-width";
 import { wrapAnsi } from "fast-wrap-ansi";
-import type { Block, Document, Facts, Part, Section, Table } from "../document";
+import type { Block, Checks, Document, Facts, Part, Section, Table } from "../document";
 import { printable } from "../format";
 
 const INDENT = "  ";
@@ -15,10 +15,13 @@ export function renderText({ document, width = 100 }: { document: Document; widt
       heading,
       blocks.flatMap((block) => blockLines(block, inner)),
     );
-  const partLines = ({ name, sections, finding, assumptions }: Part): string[][] => [
+  const partLines = ({ name, sections, headline, finding, assumptions }: Part): string[][] => [
     name === undefined ? [] : [`== ${printable(name)} ==`],
     ...sections.map(sectionLines),
-    titled("Finding", wrap(finding, inner)),
+    titled(
+      "Finding",
+      [headline, finding].flatMap((text) => wrap(text, inner)),
+    ),
     titled(
       "Assumed, since the log cannot show it",
       assumptions.flatMap(({ message }) => hanging("- ", message, inner)),
@@ -32,7 +35,8 @@ export function renderText({ document, width = 100 }: { document: Document; widt
 }
 
 function blockLines(block: Block, width: number): string[] {
-  if (block.detail) return [];
+  if (block.only === "page" || block.kind === "figure") return [];
+  if (block.kind === "checks") return checkLines(block, width);
   if (block.kind === "paragraph") return wrap(block.text, width);
   return block.kind === "facts" ? factLines(block, width) : tableLines(block);
 }
@@ -43,6 +47,15 @@ function factLines({ facts }: Facts, width: number): string[] {
     "left",
   );
   return facts.flatMap(([, text], row) => hanging(labels[row] + INDENT, text, width));
+}
+
+function checkLines({ checks }: Checks, width: number): string[] {
+  const names = alignedColumn(
+    checks.map(({ name }) => name),
+    "left",
+  );
+  const labelled = checks.map(({ outcome, text }, row) => [names[row] + INDENT + outcome, text] as const);
+  return factLines({ kind: "facts", facts: labelled }, width);
 }
 
 function tableLines({ columns, rows }: Table): string[] {

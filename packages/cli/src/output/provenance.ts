@@ -1,0 +1,35 @@
+import { stat } from "node:fs/promises";
+import { hashFiles } from "@feedaudit/digest/node";
+import { version as digest } from "@feedaudit/digest/package.json";
+import { version as logs } from "@feedaudit/logs/package.json";
+import { version as offpolicy } from "@feedaudit/offpolicy/package.json";
+import { version as ranking } from "@feedaudit/ranking/package.json";
+import type { Provenance } from "@feedaudit/report";
+import { version as report } from "@feedaudit/report/package.json";
+import { version as cli } from "../../package.json";
+import type { Terminal } from "../terminal";
+
+export type ReadFile = Omit<Provenance["files"][number], "sha256">;
+
+/** It holds no date, so that the same command on the same files writes the same page. */
+export async function gatherProvenance(read: ReadFile[], { args, signal }: Terminal): Promise<Provenance> {
+  const files: Provenance["files"] = [];
+  for (const { path, bytes } of read) {
+    const [sha256] = (await stat(path)).isFile() ? await hashFiles([path], { signal }) : [];
+    files.push({ path, bytes, sha256 });
+  }
+  const packages = Object.entries({ cli, digest, logs, offpolicy, ranking, report });
+  return {
+    command: ["feedaudit", ...args].map(shellWord).join(" "),
+    files,
+    versions: {
+      ...Object.fromEntries(packages.map(([name, version]) => [`@feedaudit/${name}`, version])),
+      "Node.js": process.versions.node,
+    },
+  };
+}
+
+/** Quoted for a POSIX shell, so that pasting the command runs it and nothing else. */
+function shellWord(word: string): string {
+  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

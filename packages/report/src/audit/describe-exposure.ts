@@ -1,0 +1,98 @@
+import type { RankClickRate } from "@feedaudit/logs";
+import type { CurvePoint, Exposure, Shape, ShapeTest } from "@feedaudit/offpolicy";
+import { type Block, detail, figure, type Section, summary, table } from "../document";
+import type { Series } from "../figures/chart";
+import { count, fixed, intervalName, percent, pValue, range, significant } from "../format";
+import type { AuditResult } from "./audit-result";
+import { curveSeries, curveTable, EXPOSURE_AXIS, exposureSource, RANK_AXIS } from "./curves";
+
+export function describeExposure({ exposure, curve, shape, clickRates }: AuditResult): Section {
+  if (exposure.status === "refused") return { heading: "Clicks by rank", blocks: [rawFigure(clickRates)] };
+  return {
+    heading: `Exposure, ${exposureSource(exposure)}`,
+    blocks: [
+      summary(curveTable({ Exposure: exposure.curve })),
+      correctedFigure(exposure, clickRates),
+      ...(curve && shape && curve.length > 2 ? [shapeFigure(curve, shape)] : []),
+      detail(everyRank(exposure, clickRates)),
+    ],
+  };
+}
+
+function rawFigure(clickRates: RankClickRate[]): Block {
+  const points = clickRates.map(({ rank, rate, interval }) => ({ x: rank, y: rate, interval }));
+  return figure({
+    name: "click-rate",
+    title: "Raw click rate by rank",
+    caption:
+      "This is not position bias. It mixes the attention that a rank gets with the appeal of what was put there, " +
+      "and this log cannot part the two.",
+    chart: {
+      kind: "lines",
+      x: RANK_AXIS,
+      y: { title: "Clicks per impression", unit: "percent", include: [0] },
+      series: [{ name: "Raw click rate", points }],
+    },
+  });
+}
+
+function correctedFigure({ curve }: Exposure, clickRates: RankClickRate[]): Block {
+  const top = clickRates.find(({ rank }) => rank === curve[0].rank)?.rate ?? Number.NaN;
+  const points = clickRates.map(({ rank, rate }) => ({ x: rank, y: rate / top }));
+  return figure({
+    name: "exposure",
+    title: "Attention by rank, against raw clicks",
+    caption:
+      `Corrected exposure compares each item with itself at other ranks, and comes with its ${intervalName(curve[0].interval)}. ` +
+      "The raw click rate also holds the appeal of what was put at each rank: where it falls faster, " +
+      "reading it as attention would overstate position bias.",
+    chart: {
+      kind: "lines",
+      x: RANK_AXIS,
+      y: EXPOSURE_AXIS,
+      series: [curveSeries("Corrected exposure", curve), { name: "Raw click rate", points }],
+    },
+  });
+}
+
+function shapeFigure(curve: CurvePoint[], { powerLaw, geometric }: Shape): Block {
+  const fitted = (name: string, at: (rank: number) => number): Series => {
+    const points = curve.map(({ rank }) => ({ x: rank, y: at(rank) / at(curve[0].rank) }));
+    // A shape that fits badly would stretch the axis over many powers of ten.
+    const least = Math.min(...curve.map(({ exposure }) => exposure || 1)) / 10;
+    return { name, fitted: true, points: points.filter(({ y }) => y >= least) };
+  };
+  const tested = ({ p }: ShapeTest): string => (p === null ? "cannot be tested" : `has ${pValue(p)}`);
+  return figure({
+    name: "shape",
+    title: "Which shape the clicks follow",
+    caption:
+      "The dots are exposure fitted from clicks, one value per rank. Against them, the power law " +
+      `(severity ${fixed(powerLaw.severity)}) ${tested(powerLaw)}, and geometric decay ` +
+      `(ratio ${fixed(geometric.ratio)}) ${tested(geometric)}. A small p rejects the shape.`,
+    chart: {
+      kind: "lines",
+      x: RANK_AXIS,
+      y: { title: "Relative to the top rank, log scale", unit: "percent", scale: "log" },
+      series: [
+        curveSeries("Rank by rank", curve),
+        fitted("Power law", (rank) => rank ** -powerLaw.severity),
+        fitted("Geometric decay", (rank) => geometric.ratio ** rank),
+      ],
+    },
+  });
+}
+
+function everyRank({ curve }: Exposure, clickRates: RankClickRate[]): Block {
+  const rates = new Map(clickRates.map((rate) => [rate.rank, rate]));
+  return table(
+    ["Rank", "Impressions", "Click rate", "Exposure", intervalName(curve[0].interval)],
+    curve.map(({ rank, exposure, interval }) => [
+      String(rank),
+      count(rates.get(rank)?.impressions ?? 0),
+      percent(rates.get(rank)?.rate ?? Number.NaN, 2),
+      significant(exposure, 3),
+      range(interval, (bound) => significant(bound, 3)),
+    ]),
+  );
+}

@@ -1,0 +1,52 @@
+import { figure, paragraph, type Section } from "../document";
+import { estimated } from "../format";
+import type { AuditResult } from "./audit-result";
+import { curveSeries, curveTable, EXPOSURE_AXIS, RANK_AXIS } from "./curves";
+
+const READINGS = {
+  budget: "If readers keep looking",
+  cascade: "If readers stop looking",
+  served: "If the platform set the length",
+  scrolled: "If feeds end where readers stopped",
+};
+
+export function describeReadings({ readings }: AuditResult): Section[] {
+  if (readings === undefined) return [];
+  const entries =
+    "budget" in readings
+      ? ([
+          [READINGS.budget, readings.budget],
+          [READINGS.cascade, readings.cascade],
+        ] as const)
+      : ([
+          [READINGS.served, readings.served],
+          [READINGS.scrolled, readings.scrolled],
+        ] as const);
+  const curves = entries.flatMap(([name, reading]) =>
+    reading.status === "ok" ? [[name, reading.curve] as const] : [],
+  );
+  const sentences = entries.flatMap(([name, reading]) => {
+    if (reading.status === "refused") return `${name}, there is no estimate. ${reading.message}`;
+    return "severity" in reading ? `${name}, severity is ${estimated(reading.severity)}.` : [];
+  });
+  const both = figure({
+    name: "readings",
+    title: "Exposure under each explanation",
+    caption:
+      "Each curve would be right if its explanation were the true one, and this log cannot choose between them. " +
+      ("budget" in readings
+        ? "A column that says which rows reached the screen would."
+        : "Whoever logged it can say what ended each feed."),
+    chart: {
+      kind: "lines",
+      x: RANK_AXIS,
+      y: EXPOSURE_AXIS,
+      series: curves.map(([name, curve]) => curveSeries(name, curve)),
+    },
+  });
+  const blocks = [
+    ...(curves.length > 0 ? [both, curveTable(Object.fromEntries(curves))] : []),
+    ...sentences.map(paragraph),
+  ];
+  return [{ heading: "Two readings of exposure", blocks }];
+}

@@ -1,0 +1,119 @@
+import type { TopLevelSpec } from "vega-lite";
+import { printable } from "../format";
+import type { Axis, Band, Marker } from "./chart";
+import { FONT_SIZE, INK, MUTED, type SeriesStyle, SHADE } from "./style";
+
+export type Layer = Extract<TopLevelSpec, { layer: unknown }>["layer"][number];
+type Unit = Extract<Layer, { mark: unknown }>;
+export type Mark = Extract<Unit["mark"], { type: unknown }>;
+type Position = NonNullable<Unit["encoding"]>["x"] & NonNullable<Unit["encoding"]>["y"];
+
+/** One entry of a legend. */
+export interface Key {
+  name: string;
+  style: SeriesStyle;
+  symbols: ("line" | "dot" | "fill")[];
+}
+
+/** A chart without its title and legend. Sizes are in pixels. */
+export interface Plot {
+  layers: Layer[];
+  height: number;
+  margin: { left: number; bottom: number };
+  keys: Key[];
+  /** Written level above the axis, where it is easier to read than turned on its side. */
+  yTitle?: string;
+}
+
+/** A mark placed in pixels from the top left of the plot. */
+export function placed(mark: Mark, pixels: { x: number; y: number; x2?: number; y2?: number }): Layer {
+  const encoding = Object.entries(pixels).map(([channel, value]) => [channel, { value }]);
+  return { data: { values: [{}] }, mark, encoding: Object.fromEntries(encoding) };
+}
+
+/** Text goes in as data, which Vega never evaluates. */
+export function label(text: string, mark: Omit<Extract<Mark, { type: "text" }>, "type"> | object): Layer {
+  return {
+    data: { values: [{ text: printable(text) }] },
+    mark: { type: "text", align: "left", baseline: "middle", ...mark },
+    encoding: { text: { field: "text" } },
+  };
+}
+
+export function dot({ colour, shape }: SeriesStyle, size: number = 55): Mark {
+  return { type: "point", shape, size, filled: true, color: colour, opacity: 1 };
+}
+
+/** The scale and axis for a field, reaching every value. */
+export function position(field: string, axis: Axis, values: number[], showsTitle: boolean): Position {
+  const { title, unit, scale, include = [], ticks } = axis;
+  const reached = [...values, ...include, ...(ticks ?? [])].filter((value) => fits(value, axis));
+  const low = reached.reduce((least, value) => Math.min(least, value), Infinity);
+  const high = reached.reduce((most, value) => Math.max(most, value), -Infinity);
+  const domain = high > low ? [low, high] : scale === "log" ? [low / 2, low * 2] : [low, low + 1];
+  return {
+    field,
+    type: "quantitative",
+    scale: {
+      type: scale ?? "linear",
+      domain,
+      clamp: true,
+      ...(scale !== "log" && { zero: false }),
+      nice: !scale && unit !== "whole" && !ticks,
+    },
+    axis: {
+      title: showsTitle ? title : null,
+      format: unit === "percent" ? ".3~p" : ",~r",
+      values:
+        ticks ?? (scale === "log" ? logTicks(domain) : unit === "whole" ? wholeTicks(domain) : undefined),
+      tickCount: ticks || scale || unit === "whole" ? 100 : 5,
+    },
+  };
+}
+
+export function fits(value: number, { scale }: Axis): boolean {
+  return Number.isFinite(value) && (scale !== "log" || value > 0);
+}
+
+/** 1, 2, 5, 10, or only the powers of ten over a wide range. */
+function logTicks([low, high]: number[]): number[] {
+  const steps = high / low > 500 ? [1] : high / low > 4 ? [1, 2, 5] : [1, 1.5, 2, 3, 4, 5, 6, 8];
+  const ticks: number[] = [];
+  for (let power = Math.floor(Math.log10(low)); 10 ** power <= high; power++)
+    ticks.push(...steps.map((step) => Number(`${step}e${power}`)));
+  return ticks.filter((tick) => tick >= low && tick <= high);
+}
+
+/** The first value, such as rank 1, then round ones. */
+function wholeTicks([low, high]: number[]): number[] {
+  const step = high - low <= 12 ? 1 : (logTicks([(high - low) / 7, high - low]).at(0) ?? 1);
+  const ticks = [low];
+  for (let tick = Math.ceil((low + step / 2) / step) * step; tick <= high; tick += step) ticks.push(tick);
+  return ticks;
+}
+
+export function markerLayers({ axis, value, label: text }: Marker): Layer[] {
+  const data = { values: [{ value, text: printable(text) }] };
+  const at = { [axis]: { field: "value", type: "quantitative" } };
+  const place: object = axis === "x" ? { y: -4, align: "center" } : { x: "width", dy: -4, align: "right" };
+  return [
+    { data, mark: { type: "rule", color: INK, strokeDash: [3, 3] }, encoding: at },
+    {
+      data,
+      mark: { type: "text", baseline: "bottom", color: MUTED, fontSize: FONT_SIZE - 1, ...place },
+      encoding: { ...at, text: { field: "text" } },
+    },
+  ];
+}
+
+export function bandLayer(axis: "x" | "y", { low, high }: Band): Layer {
+  return {
+    data: { values: [{ low, high }] },
+    mark: { type: "rect", color: SHADE, stroke: SHADE },
+    encoding: { [axis]: { field: "low", type: "quantitative" }, [`${axis}2`]: { field: "high" } },
+  };
+}
+
+export function bandKey({ label: name }: Band): Key {
+  return { name, style: { colour: SHADE, shape: "square", dash: [] }, symbols: ["fill"] };
+}

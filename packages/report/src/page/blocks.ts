@@ -1,0 +1,63 @@
+import type { Block, Check, Figure, Section, Table } from "../document";
+import type { RenderedFigure } from "../figures/render-figures";
+import { counted } from "../format";
+import { type Markup, markup } from "./markup";
+
+export type Drawn = ReadonlyMap<Figure, RenderedFigure>;
+
+const LONGEST_OPEN_TABLE = 25;
+
+/** A sign as well as a colour, for print and for colour blindness. */
+const SIGNS: Record<Check["outcome"], string> = { passed: "✓", caution: "!", failed: "✕", untested: "–" };
+
+export function heading(level: number, text: string): Markup {
+  return markup`<h${level} class="section">${text}</h${level}>`;
+}
+
+export function sectionMarkup(section: Section, level: number, drawn: Drawn): Markup | false {
+  const shown = section.blocks.filter((block) =>
+    block.kind === "figure" ? drawn.has(block) : block.only !== "terminal",
+  );
+  const blocks = shown.map((block) => markup`${blockMarkup(block, drawn)}\n`);
+  return blocks.length > 0 && markup`<section>${heading(level, section.heading)}\n${blocks}</section>\n`;
+}
+
+export function blockMarkup(block: Block, drawn: Drawn): Markup | undefined {
+  switch (block.kind) {
+    case "paragraph":
+      return markup`<p>${block.text}</p>`;
+    case "facts":
+      return markup`<dl class="facts">${block.facts.map(([label, text]) => markup`<dt>${label}</dt><dd>${text}</dd>`)}</dl>`;
+    case "checks":
+      return markup`<dl class="checks">${block.checks.map(checkMarkup)}</dl>`;
+    case "table":
+      return tableMarkup(block);
+    case "figure":
+      return figureMarkup(block, drawn.get(block));
+  }
+}
+
+function checkMarkup({ name, outcome, text }: Check): Markup {
+  const badge = markup`<span class="outcome ${outcome}"><span aria-hidden="true">${SIGNS[outcome]}</span> ${outcome}</span>`;
+  return markup`<div><dt>${name} ${badge}</dt><dd>${text}</dd></div>`;
+}
+
+function tableMarkup({ columns, rows }: Table): Markup {
+  const head = columns.map((name) =>
+    name === "" ? markup`<td></td>` : markup`<th scope="col">${name}</th>`,
+  );
+  const body = rows.map(
+    ([name, ...cells]) =>
+      markup`<tr><th scope="row">${name}</th>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`,
+  );
+  const whole = markup`<div class="table" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>\n${body}</tbody></table></div>`;
+  if (rows.length <= LONGEST_OPEN_TABLE) return whole;
+  return markup`<details><summary>The table, ${counted(rows.length, "row")}</summary>${whole}</details>`;
+}
+
+function figureMarkup({ title, caption }: Figure, drawn: RenderedFigure | undefined): Markup | undefined {
+  if (drawn === undefined) return undefined;
+  const address = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(drawn.svg)}`;
+  const save = markup`<a class="save" download="${drawn.fileName}" href="${address}" aria-label="Save as SVG: ${title}">Save as SVG</a>`;
+  return markup`<figure>${{ source: drawn.svg }}<figcaption><p>${caption}</p>${save}</figcaption></figure>`;
+}
