@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 
 const { values, positionals } = parseArgs({
-  options: { runs: { type: "string", default: "1000" } },
+  options: { runs: { type: "string", default: "500" } },
   allowPositionals: true,
 });
 

@@ -55,6 +55,18 @@ describe("the free curve", () => {
     );
   });
 
+  it("is not sure of a link that is one impression, clicked", () => {
+    const cells = {
+      items: [0, 0, 1, 1],
+      ranks: [1, 2, 2, 3],
+      impressions: [1e4, 1e4, 1e4, 1],
+      clicks: [2000, 1000, 1000, 1],
+    };
+    const { exposure, interval } = auditPositionBias({ cells, checks }).curve?.[2] ?? {};
+    expect(exposure).toBeCloseTo(5, 2);
+    expect(interval?.low).toBeLessThan(1 / 3);
+  });
+
   it("has no value at a rank without clicks, without a link to the top, or linked one way only", () => {
     const cells = [
       ...atRanks(0, [800, 400, 0, 200]),
@@ -112,18 +124,12 @@ describe("shapes", () => {
 
   it("carries a covariance that matches the counts", () => {
     const { uncertainty } = answered(auditCells(atRanks(0, [1600, 200, 800])).exposure);
-    const [top, second, third] = [0.84 / 1600, 0.98 / 200, 0.92 / 800];
-    expectClose(
-      uncertainty,
-      {
-        logCovariance: [
-          [0, 0, 0],
-          [0, top + second, top],
-          [0, top, top + third],
-        ],
-      },
-      1e-6,
-    );
+    const { logCovariance } = uncertainty as { logCovariance: number[][] };
+    expect(logCovariance[0]).toEqual([0, 0, 0]);
+    expect(logCovariance[1][1] / (0.84 / 1600 + 0.98 / 200)).toBeCloseTo(1, 1);
+    // The two ranks share only the error of the top one.
+    const correlation = logCovariance[1][2] / Math.sqrt(logCovariance[1][1] * logCovariance[2][2]);
+    expect(correlation).toBeCloseTo(1 / 1600 / Math.sqrt((1 / 1600 + 1 / 200) * (1 / 1600 + 1 / 800)), 4);
   });
 
   it("cannot test a shape on two ranks", () => {

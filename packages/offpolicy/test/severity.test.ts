@@ -213,6 +213,7 @@ describe("refusals", () => {
     ["no-rank-variation", "items never move", { items: ["a", "b"] }],
     ["too-little-data", "there is no click", { clicks: [0, 0] }],
     ["too-little-data", "there are few clicks", { clicks: [4, 2] }],
+    ["too-little-data", "one click decides", { ranks: [1, 20], impressions: [1000, 1], clicks: [200, 1] }],
     ["too-little-data", "the fit is infinite", { clicks: [200, 0] }],
     ["too-little-data", "the fit is infinite, even when forced", { clicks: [0, 200], force: true }],
     ["too-little-data", "the ranks are too close to tell", { ranks: [99, 100], clicks: [100, 100] }],

@@ -1,5 +1,5 @@
 import { crossProducts } from "../fit/cross-products";
-import { freeModel, sumByParameter } from "../fit/design";
+import { type Design, freeModel, sumByParameter } from "../fit/design";
 import { errorsFrom } from "../fit/dispersion";
 import { MAX_CURVE_RANK } from "../fit/levels";
 import { type Fit, matchClicks, maximise } from "../fit/newton";
@@ -19,7 +19,7 @@ export interface CurvePoint {
 export interface FreeCurve {
   /** Leaves out each rank that has no click, or that no chain of items links to the top rank. */
   curve: CurvePoint[];
-  /** Of log exposure, in the order of `curve`, scaled so that a normal interval matches each point's. */
+  /** Of log exposure, in the order of `curve`: the model's, scaled so that a normal interval matches each point's. */
   logCovariance: () => number[][];
   logLikelihood: number;
   /** The rank levels that could have been told apart, less one for the scale. */
@@ -58,6 +58,12 @@ function multiply(matrix: Matrix, vector: Float64Array): Float64Array {
   return vector.map((_, row) => dot(matrix[row], vector));
 }
 
+/** The binomial variance of a rank's log click rate over the top rank's, as a share of the Poisson variance. */
+function binomialShareAt({ rankClicks, rankImpressions }: Design, topRank: number, rank: number): number {
+  const inverseSum = (counts: Float64Array): number => 1 / counts[topRank] + 1 / counts[rank];
+  return 1 - inverseSum(rankImpressions) / inverseSum(rankClicks);
+}
+
 /** The fit with one free value per rank. `topRank` is the highest rank in the log, where exposure is 1. */
 export function fitFreeCurve(powerLaw: Fit, { dispersion }: SlopeVariance, topRank: number): FreeCurve {
   const { design, model, parameters, logLikelihood, point, ridge, converged } = fitFreeModel(powerLaw);
@@ -73,8 +79,6 @@ export function fitFreeCurve(powerLaw: Fit, { dispersion }: SlopeVariance, topRa
     return ridge[slot] === Infinity ? sum : sum + ridge[slot] * direction[slot];
   }, 0);
 
-  // The clustered matrix is too noisy to give correlations alone, and gives none where it is not in use.
-  const clusteredShare = dispersion.clusteredCritical > 0 ? 0.5 : 0;
   const fromReach = (rank: number): number => (reach ? logReachVariance(reach, topRank, rank) : 0);
   const logExposureAt = (rank: number): number => model.baseline[rank] + parameters[model.slots[rank]];
   const anchored = converged && rankClicks[topRank] > 0;
@@ -84,13 +88,14 @@ export function fitFreeCurve(powerLaw: Fit, { dispersion }: SlopeVariance, topRa
     const direction = directions[slot - lengthClicks.length];
     const logExposure = logExposureAt(rank) - logExposureAt(topRank);
     if (!(direction[slot] < MAX_MODEL_VARIANCE && Math.abs(logExposure) < MAX_LOG_EXPOSURE)) return [];
-    const binomial = multiply(products.binomial, direction);
-    const clustered = multiply(products.clustered, direction);
-    const blend = binomial.map((value, index) => value + clusteredShare * (clustered[index] - value));
-    const varianceBy = (product: Float64Array): number => dot(direction, product) + fromReach(rank);
-    const { margin } = errorsFrom(dispersion, varianceBy(binomial), varianceBy(clustered));
-    const scale = margin > 0 ? margin / NORMAL_CRITICAL / Math.sqrt(varianceBy(blend)) : 0;
-    return [{ rank, direction, blend, scale, point: curvePoint(rank, logExposure, margin) }];
+    const poisson = direction[slot];
+    const binomialShare = binomialShareAt(design, topRank, rank);
+    const product = multiply(products.clustered, direction);
+    const binomial = poisson * binomialShare + fromReach(rank);
+    const clustered = dot(direction, product) + fromReach(rank);
+    const { margin } = errorsFrom(dispersion, { poisson, binomial, clustered, effectiveClicks: 1 / poisson });
+    const scale = margin > 0 ? margin / NORMAL_CRITICAL / Math.sqrt(poisson + fromReach(rank)) : 0;
+    return [{ rank, slot, direction, scale, point: curvePoint(rank, logExposure, margin) }];
   });
 
   return {
@@ -98,7 +103,7 @@ export function fitFreeCurve(powerLaw: Fit, { dispersion }: SlopeVariance, topRa
     logCovariance: () =>
       linked.map((row) =>
         linked.map((column) => {
-          const covariance = dot(row.direction, column.blend) + fromReach(Math.min(row.rank, column.rank));
+          const covariance = row.direction[column.slot] + fromReach(Math.min(row.rank, column.rank));
           return row.scale * column.scale * covariance;
         }),
       ),

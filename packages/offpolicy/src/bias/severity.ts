@@ -33,6 +33,7 @@ export interface PowerLaw {
 
 /** With fewer clicks, or a larger standard error, an interval rests on an approximation that fails. */
 const MIN_CLICKS = 10;
+const MIN_EFFECTIVE_CLICKS = 3;
 const MAX_STANDARD_ERROR = 1;
 /** Beyond this the slope is infinite or undetermined, and not even `force` gives a number. */
 const INFINITE_STANDARD_ERROR = 30;
@@ -92,10 +93,13 @@ export function fitPowerLaw(
       "No finite severity fits: clicks all fall at one end of their items' ranks, or rank changes only with feed length.",
     );
   }
-  const weak = cells.clicksUsed < MIN_CLICKS || modelError > MAX_STANDARD_ERROR;
+  const vague = modelError > MAX_STANDARD_ERROR;
+  const weak = vague || cells.clicksUsed < MIN_CLICKS || variance.effectiveClicks < MIN_EFFECTIVE_CLICKS;
   if (weak && !force) {
     return tooLittle(
-      `The clicks fix severity only to within about ${(2 * modelError).toFixed(1)}, which rules nothing out.`,
+      vague
+        ? `The clicks fix severity only to within about ${(2 * modelError).toFixed(1)}, which rules nothing out.`
+        : "Severity would rest on two or three clicks, because items are so rarely clicked away from their usual rank.",
     );
   }
   const estimate = slopeOf(fit);

@@ -3,17 +3,9 @@ import { type Matrix, zeroMatrix } from "../statistics/cholesky";
 import type { Design, RankModel } from "./design";
 import type { Point } from "./likelihood";
 
-/** The variance of the observed clicks about `expected`, summed over a cell's impressions. */
-export function squaredResiduals(clicks: number, impressions: number, expected: number): number {
-  return impressions > 0 ? clicks + expected * ((expected - 2 * clicks) / impressions) : 0;
-}
-
-/** The information matrix, and two estimates of the covariance of the score. */
 export interface CrossProducts {
   information: Matrix;
-  /** Takes impressions as independent. */
-  binomial: Matrix;
-  /** Takes only items as independent. */
+  /** The covariance of the score, taking only items as independent. */
   clustered: Matrix;
 }
 
@@ -24,12 +16,12 @@ export interface CrossProducts {
  */
 class ProductSums {
   private readonly information: Float64Array;
-  private readonly binomial: Float64Array;
+
   private readonly clustered: Float64Array;
   /** The current item's sums, by parameter, and the parameters that it touches. */
   private readonly expected: Float64Array;
   private readonly residuals: Float64Array;
-  private readonly noise: Float64Array;
+
   private readonly touched: Int32Array;
   private readonly lastItem: Int32Array;
 
@@ -41,11 +33,11 @@ class ProductSums {
   ) {
     const { size } = model;
     this.information = new Float64Array(size * size);
-    this.binomial = new Float64Array(inflations ? size * size : 0);
-    this.clustered = new Float64Array(this.binomial.length);
+
+    this.clustered = new Float64Array(inflations ? size * size : 0);
     this.expected = new Float64Array(size);
     this.residuals = new Float64Array(size);
-    this.noise = new Float64Array(size);
+
     this.touched = new Int32Array(size);
     this.lastItem = new Int32Array(size).fill(-1);
   }
@@ -55,14 +47,14 @@ class ProductSums {
     const { lengthSlots } = this.design;
     const { itemFactors, lengthFactors, rankFactors } = this.point;
     const { slots, values, size } = this.model;
-    const { information, binomial, expected, residuals, noise, touched, lastItem, inflations } = this;
+    const { information, expected, residuals, touched, lastItem, inflations } = this;
     // Item effects absorb a single length effect.
     const hasLengths = lengthFactors.length > 1 || !itemEffects;
     for (let item = first; item < last; item++) {
       const factor = itemFactors[item];
       if (factor === 0) continue;
       let count = 0;
-      let itemNoise = 0;
+
       for (let cell = offsets[item], end = offsets[item + 1]; cell < end; cell++) {
         const slot = slots[ranks[cell]];
         const value = values[ranks[cell]];
@@ -80,21 +72,11 @@ class ProductSums {
           information[slot * size + length] += mean * value;
         }
         if (inflations === undefined) continue;
-        const squares = squaredResiduals(clicks[cell], impressions[cell], mean);
-        itemNoise += squares;
         residuals[slot] += (clicks[cell] - mean) * value;
-        noise[slot] += squares * value;
-        binomial[slot * size + slot] += squares * value * value;
-        if (hasLengths) {
-          residuals[length] += clicks[cell] - mean;
-          noise[length] += squares;
-          binomial[length * size + length] += squares;
-          binomial[slot * size + length] += squares * value;
-        }
+        if (hasLengths) residuals[length] += clicks[cell] - mean;
       }
-      const perClick = itemEffects ? 1 / itemClicks[item] : 0;
-      if (inflations === undefined) this.addInformationPairs(count, perClick);
-      else this.addAllPairs(count, perClick, itemNoise, inflations[item]);
+      this.addPairs(information, expected, count, itemEffects ? -1 / itemClicks[item] : 0);
+      if (inflations !== undefined) this.addPairs(this.clustered, residuals, count, inflations[item]);
     }
   }
 
@@ -111,42 +93,22 @@ class ProductSums {
     };
     return {
       information: symmetric(this.information),
-      binomial: symmetric(this.binomial),
+
       clustered: symmetric(this.clustered),
     };
   }
 
-  /** Like `addAllPairs`, it clears each of the item's sums once it has served. */
-  private addInformationPairs(count: number, perClick: number): void {
-    const { information, expected, touched } = this;
+  /** Adds `scale` times the outer product of an item's sums, and clears them for the next item. */
+  private addPairs(matrix: Float64Array, sums: Float64Array, count: number, scale: number): void {
+    const { touched } = this;
     for (let one = 0; one < count; one++) {
       const row = touched[one] * this.model.size;
-      const centre = expected[touched[one]] * perClick;
+      const scaled = sums[touched[one]] * scale;
       for (let other = one; other < count; other++) {
         const slot = touched[other];
-        information[row + slot] -= centre * expected[slot];
+        matrix[row + slot] += scaled * sums[slot];
       }
-      expected[touched[one]] = 0;
-    }
-  }
-
-  private addAllPairs(count: number, perClick: number, itemNoise: number, inflation: number): void {
-    const { information, binomial, clustered, expected, residuals, noise, touched } = this;
-    for (let one = 0; one < count; one++) {
-      const own = touched[one];
-      const row = own * this.model.size;
-      const centre = expected[own] * perClick;
-      const excess = (noise[own] - itemNoise * centre) * perClick;
-      const score = residuals[own] * inflation;
-      for (let other = one; other < count; other++) {
-        const slot = touched[other];
-        const pair = row + slot;
-        const mean = expected[slot];
-        information[pair] -= centre * mean;
-        binomial[pair] -= centre * noise[slot] + excess * mean;
-        clustered[pair] += score * residuals[slot];
-      }
-      expected[own] = residuals[own] = noise[own] = 0;
+      sums[touched[one]] = 0;
     }
   }
 }

@@ -111,16 +111,32 @@ export function measureDispersion(fit: Fit, { scores, binomials, information }: 
   };
 }
 
-/** The standard error and half-width of a 95% interval, from two variances of one estimate. The binomial is the floor. */
+/** Three variances of one estimate, and the number of clicks that it really rests on. */
+export interface Variances {
+  poisson: number;
+  binomial: number;
+  clustered: number;
+  effectiveClicks: number;
+}
+
+/** Widening by `1 + 0.85 / k` takes a log interval on k clicks about as low as the exact Poisson limit. */
+const FEW_CLICKS = 0.85;
+
+/** The standard error and half-width of a 95% interval. The binomial variance is its floor. */
 export function errorsFrom(
   dispersion: Dispersion,
-  binomial: number,
-  clustered: number,
+  variances: Variances,
 ): { standardError: number; margin: number } {
-  const floor = Math.sqrt(Math.max(0, dispersion.binomialScale * binomial));
-  const betweenItems = dispersion.clusteredCritical > 0 ? Math.sqrt(Math.max(0, clustered)) : 0;
+  const clicks = Math.max(1, variances.effectiveClicks);
+  // A few impressions that were all clicked have no binomial variance, and still prove little.
+  const binomial = Math.max(variances.binomial, (variances.poisson * 2) / (clicks + 2));
+  const floor = Math.sqrt(dispersion.binomialScale * binomial);
+  const betweenItems = dispersion.clusteredCritical > 0 ? Math.sqrt(Math.max(0, variances.clustered)) : 0;
   return {
     standardError: Math.max(floor, betweenItems),
-    margin: Math.max(NORMAL_CRITICAL * floor, dispersion.clusteredCritical * betweenItems),
+    margin: Math.max(
+      NORMAL_CRITICAL * floor * (1 + FEW_CLICKS / clicks),
+      dispersion.clusteredCritical * betweenItems,
+    ),
   };
 }

@@ -68,13 +68,10 @@ export function maximise(design: Design, model: RankModel, initial: Float64Array
     const { parameters, logLikelihood } = point;
     const expected = sumByParameter(model, point.lengthExpected, point.rankExpected);
     const score = observed.map((statistic, slot) => statistic - expected[slot]);
-    if (
-      !factor ||
-      hasFreeInformation(design, model) ||
-      dot(score, solve(factor, score)) > GOOD_PROGRESS * lastGain
-    ) {
-      factor = factorise(informationAt(design, model, point), ridge);
-    }
+    const stale: Matrix | undefined = hasFreeInformation(design, model) ? undefined : factor;
+    const reused: boolean =
+      stale !== undefined && dot(score, solve(stale, score)) <= GOOD_PROGRESS * lastGain;
+    factor = stale && reused ? stale : factorise(informationAt(design, model, point), ridge);
     const step = solve(factor, score);
     const gain = dot(score, step);
     const move = largestMove(model, step);
@@ -82,7 +79,7 @@ export function maximise(design: Design, model: RankModel, initial: Float64Array
       parameters.map((value, slot) => value + fraction * step[slot]);
     // What this step leaves undone is at most its length times the rate at which steps are shrinking.
     const close = gain < 0.1 && move * Math.sqrt(gain / lastGain) < tolerance;
-    const converged = close || gain < flatGain;
+    const converged = close || (!reused && gain < flatGain);
     let fraction = Math.min(1, MAX_MOVE / move);
     if (converged || steps === MAX_STEPS) {
       return {

@@ -1,6 +1,6 @@
 import { inBlocks } from "../statistics/blocks";
 import { factorise, inverseRow } from "../statistics/cholesky";
-import { hasFreeInformation, informationAt, squaredResiduals } from "./cross-products";
+import { hasFreeInformation, informationAt } from "./cross-products";
 import type { Design, RankModel } from "./design";
 import { type Dispersion, errorsFrom, type ItemScores, measureDispersion } from "./dispersion";
 import { evaluatePoint } from "./likelihood";
@@ -11,6 +11,8 @@ import { logReachVariance } from "./reach";
 export interface SlopeVariance {
   /** What the Poisson model implies. Huge when the slope is infinite or undetermined. */
   model: number;
+  /** How many equally telling clicks would be worth as much. */
+  effectiveClicks: number;
   standardError: number;
   margin: number;
   dispersion: Dispersion;
@@ -38,6 +40,13 @@ interface Influence extends ItemScores {
   direction: Float64Array;
   byRank: Float64Array;
   rankPull: Float64Array;
+  /** Σ expected × pull⁴, which is large when a few clicks decide the slope. */
+  fourthPowers: number;
+}
+
+/** The squared residuals of a cell's impressions, summed. */
+function squaredResiduals(clicks: number, impressions: number, expected: number): number {
+  return impressions > 0 ? clicks + expected * ((expected - 2 * clicks) / impressions) : 0;
 }
 
 function addInfluence({ design, point }: Fit, influence: Influence, first: number, last: number): void {
@@ -61,17 +70,20 @@ function addInfluence({ design, point }: Fit, influence: Influence, first: numbe
     let score = 0;
     let information = 0;
     let binomial = 0;
+    let fourthPowers = 0;
     for (let cell = start; cell < end; cell++) {
       const expected = scratch[cell - start];
       const pull = byRank[ranks[cell]] + direction[lengthSlots[cell]] - centre;
       score += (clicks[cell] - expected) * pull;
       information += expected * pull * pull;
+      fourthPowers += expected * pull * pull * pull * pull;
       binomial += squaredResiduals(clicks[cell], impressions[cell], expected) * pull * pull;
       if (reach !== undefined) rankPull[ranks[cell]] += expected * pull;
     }
     influence.scores[item] = score;
     influence.information[item] = information;
     influence.binomials[item] = binomial;
+    influence.fourthPowers += fourthPowers;
   }
 }
 
@@ -86,6 +98,7 @@ function influenceOnSlope(fit: Fit): Influence {
     information: new Float64Array(items),
     binomials: new Float64Array(items),
     rankPull: new Float64Array(model.values.length),
+    fourthPowers: 0,
   };
   inBlocks(items, (first, last) => addInfluence(fit, influence, first, last));
   return influence;
@@ -107,9 +120,13 @@ export function slopeVariance(fit: Fit): SlopeVariance {
   const influence = influenceOnSlope(fit);
   const dispersion = measureDispersion(fit, influence);
   const fromReach = reach ? varianceFromReach(reach, influence.rankPull) : 0;
+  const poisson = influence.direction[fit.model.size - 1];
+  const effectiveClicks = poisson ** 2 / influence.fourthPowers;
+  const [binomial, clustered] = [dispersion.binomial + fromReach, dispersion.clustered + fromReach];
   return {
-    model: influence.direction[fit.model.size - 1],
+    model: poisson,
+    effectiveClicks,
     dispersion,
-    ...errorsFrom(dispersion, dispersion.binomial + fromReach, dispersion.clustered + fromReach),
+    ...errorsFrom(dispersion, { poisson, binomial, clustered, effectiveClicks }),
   };
 }

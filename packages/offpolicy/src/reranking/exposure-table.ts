@@ -44,35 +44,50 @@ export function weightOf({ from, to }: Move, table: ExposureTable): number {
   return from === to ? 1 : table[to] / table[from];
 }
 
-/** The curves at the two ends of its interval, in the direction that moves the target's value most. */
-export function extremeTables(
+export function targetTotal(moves: Move[], table: ExposureTable): number {
+  return moves.reduce((sum, move) => sum + move.rewards * weightOf(move, table), 0);
+}
+
+/** How uncertain the target's total is because exposure is: its standard error, and the reach of its interval. */
+export interface ExposureError {
+  standardError: number;
+  below: number;
+  above: number;
+}
+
+export const EXACT: ExposureError = { standardError: 0, below: 0, above: 0 };
+
+/** The delta method, widened to the values at the two curves that are least favourable, since weights are convex. */
+export function exposureError(
   moves: Move[],
   table: ExposureTable,
   { curve, uncertainty }: GivenExposure,
-): ExposureTable[] {
-  if (!uncertainty) return [];
-  let shifts: number[];
-  if ("severityError" in uncertainty) {
-    shifts = curve.map(({ rank }) => uncertainty.severityError * Math.log(rank));
-  } else {
-    const byRank = new Float64Array(table.length);
-    for (const move of moves) {
-      const value = move.rewards * weightOf(move, table);
-      byRank[move.to] += value;
-      byRank[move.from] -= value;
-    }
-    const gradient = curve.map(({ rank }) => byRank[rank] ?? 0);
-    const along = (values: number[]): number =>
-      values.reduce((sum, value, point) => sum + value * gradient[point], 0);
-    const covariances = uncertainty.logCovariance.map(along);
-    const variance = along(covariances);
-    shifts = covariances.map((covariance) => (variance > 0 ? covariance / Math.sqrt(variance) : 0));
+): ExposureError {
+  if (!uncertainty) return EXACT;
+  const byRank = new Float64Array(table.length);
+  for (const move of moves) {
+    const value = move.rewards * weightOf(move, table);
+    byRank[move.to] += value;
+    byRank[move.from] -= value;
   }
-  return [-NORMAL_CRITICAL, NORMAL_CRITICAL].map((errors) => {
+  const alongGradient = (values: number[]): number =>
+    values.reduce((sum, value, point) => sum + value * (byRank[curve[point].rank] ?? 0), 0);
+  let covariances: number[];
+  if ("logCovariance" in uncertainty) covariances = uncertainty.logCovariance.map(alongGradient);
+  else {
+    const errors = curve.map(({ rank }) => uncertainty.severityError * Math.log(rank));
+    const effect = alongGradient(errors);
+    covariances = errors.map((error) => error * effect);
+  }
+  const standardError = Math.sqrt(alongGradient(covariances));
+  if (!(standardError > 0)) return EXACT;
+  const swings = [-NORMAL_CRITICAL, NORMAL_CRITICAL].map((errors) => {
     const shifted = table.slice();
     curve.forEach(({ rank }, point) => {
-      if (rank < table.length) shifted[rank] *= Math.exp(errors * shifts[point]);
+      if (rank < table.length) shifted[rank] *= Math.exp((errors * covariances[point]) / standardError);
     });
-    return shifted;
+    return targetTotal(moves, shifted) - targetTotal(moves, table);
   });
+  const margin = NORMAL_CRITICAL * standardError;
+  return { standardError, below: Math.max(margin, -Math.min(...swings)), above: Math.max(margin, ...swings) };
 }

@@ -6,7 +6,7 @@ import { rerankingAssumptions } from "./assumptions";
 import {
   curveTable,
   type ExposureTable,
-  extremeTables,
+  exposureError,
   type GivenExposure,
   powerLawTable,
   weightOf,
@@ -125,7 +125,7 @@ export class RerankingEvaluator {
         `${units} with a reward number ${log.rewardedUnits}, and an interval needs ${MIN_REWARDED}. A longer log would answer.`,
       );
     }
-    const valuation = new Valuation(log, slots, table, exposure && extremeTables(moves, table, exposure));
+    const valuation = new Valuation(log, slots, table, exposure && exposureError(moves, table, exposure));
     const logged = valuation.logged();
     if (logged.interval.low <= 0 && logged.interval.high >= 0 && log.lowestReward < 0) {
       return refuse(

@@ -1,6 +1,6 @@
 import { type Estimate, LEVEL } from "../result";
 import { NORMAL_CRITICAL, studentCritical } from "../statistics/distributions";
-import { type ExposureTable, weightOf } from "./exposure-table";
+import { EXACT, type ExposureError, type ExposureTable, targetTotal, weightOf } from "./exposure-table";
 import type { RerankedLog } from "./reranked-log";
 
 /** Whether the interval of the cost lies wholly below 0, wholly above it, or neither. */
@@ -19,22 +19,17 @@ export class Valuation {
   private readonly weights: Float64Array;
   private readonly loggedTotal: number;
   private readonly targetTotal: number;
-  /** How the target's total changes at each end of the exposure's own interval. */
-  private readonly swings: number[];
 
   constructor(
     private readonly log: RerankedLog,
     private readonly unservedSlots: number,
     private readonly table: ExposureTable,
-    extremes: ExposureTable[] = [],
+    private readonly error: ExposureError = EXACT,
   ) {
     const moves = log.moves.all;
-    const totalUnder = (exposure: ExposureTable): number =>
-      moves.reduce((sum, move) => sum + move.rewards * weightOf(move, exposure), 0);
     this.weights = new Float64Array(moves.map((move) => weightOf(move, table)));
     this.loggedTotal = moves.reduce((sum, move) => sum + move.rewards, 0);
-    this.targetTotal = totalUnder(table);
-    this.swings = extremes.map((extreme) => totalUnder(extreme) - this.targetTotal);
+    this.targetTotal = targetTotal(moves, table);
   }
 
   logged(): Estimate {
@@ -110,13 +105,12 @@ export class Valuation {
 
   /** Adds the error of the exposure, then the least and the most that unserved items could earn. */
   private widen({ value, variance, below, above }: Total): Total {
-    const { swings, unservedSlots, log } = this;
-    const [down, up] = [Math.min(0, ...swings), Math.max(0, ...swings)];
+    const { error, unservedSlots, log } = this;
     return {
       value,
-      variance: variance + ((up - down) / (2 * NORMAL_CRITICAL)) ** 2,
-      below: Math.hypot(below, down) - unservedSlots * log.lowestReward,
-      above: Math.hypot(above, up) + unservedSlots * log.highestReward,
+      variance: variance + error.standardError ** 2,
+      below: Math.hypot(below, error.below) - unservedSlots * log.lowestReward,
+      above: Math.hypot(above, error.above) + unservedSlots * log.highestReward,
     };
   }
 }
