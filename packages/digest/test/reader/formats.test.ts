@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { Table, tableToIPC, Utf8, vectorFromArray } from "apache-arrow";
+import { Field, Float64, List, Struct, Table, tableToIPC, Utf8, vectorFromArray } from "apache-arrow";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { literal } from "../../src/node/duckdb/quote";
@@ -38,6 +38,10 @@ const asParquet = (records: object[], types: string) =>
 
 function asArrow(rows: Row[], kind: "file" | "stream") {
   const table = new Table({
+    unused: vectorFromArray(
+      rows.map((row) => ({ vector: [row.rank, 0.5] })),
+      new Struct([new Field("vector", new List(new Field("item", new Float64())))]),
+    ),
     feed: vectorFromArray(
       rows.map((row) => row.feed),
       new Utf8(),

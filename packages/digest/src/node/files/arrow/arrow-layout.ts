@@ -1,4 +1,4 @@
-import { open } from "node:fs/promises";
+import { type FileHandle, open } from "node:fs/promises";
 import { CompressionType, compressionRegistry, type RecordBatch, RecordBatchReader } from "apache-arrow";
 import { decompress } from "fzstd";
 import { decompressFrameSync } from "lz4-napi";
@@ -7,6 +7,7 @@ import type { Database } from "../../duckdb/database";
 import { typeName } from "../json-layout";
 import { type Field, fieldName, type Layout, type LogFile } from "../table";
 import { copyArrow, logicalType, shapeOfArrow } from "./arrow-columns";
+import { skipOtherFields } from "./skip-fields";
 
 let tables = 0;
 
@@ -15,10 +16,11 @@ function aligned(bytes: Uint8Array): Uint8Array {
   return bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
 }
 
-async function withReader<Value>(
+/** Runs `job` on an open file. Whatever Arrow throws is the file's fault. */
+async function withFile<Value>(
   database: Database,
   file: LogFile,
-  job: (reader: RecordBatchReader & AsyncIterable<RecordBatch>) => Promise<Value>,
+  job: (handle: FileHandle) => Promise<Value>,
 ): Promise<Value> {
   compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => aligned(decompress(bytes)) });
   compressionRegistry.set(CompressionType.LZ4_FRAME, {
@@ -26,7 +28,7 @@ async function withReader<Value>(
   });
   const handle = await open(file.contentPath);
   try {
-    return await job(await (await RecordBatchReader.from(handle)).open());
+    return await job(handle);
   } catch (cause) {
     database.signal?.throwIfAborted();
     throw new FileError(
@@ -38,43 +40,56 @@ async function withReader<Value>(
   }
 }
 
+async function openReader(handle: FileHandle): Promise<RecordBatchReader & AsyncIterable<RecordBatch>> {
+  return (await RecordBatchReader.from(handle)).open({ autoDestroy: false });
+}
+
+/** Appends the fields at `indexes` to a table that has just those columns. */
+async function appendFields(
+  database: Database,
+  table: string,
+  handle: FileHandle,
+  indexes: number[],
+): Promise<void> {
+  const { engine, connection } = database;
+  const whole = await openReader(handle);
+  const reader = whole.isFile() ? await openReader(await skipOtherFields(handle, whole, indexes)) : whole;
+  const shapes = indexes.map((index) => shapeOfArrow(reader.schema.fields[index].type));
+  const chunk = engine.create_data_chunk(shapes.map((shape) => logicalType(engine, shape)));
+  const appender = engine.appender_create(connection, null, table);
+  try {
+    for await (const { numRows, data } of reader) {
+      database.signal?.throwIfAborted();
+      for (let start = 0; start < numRows; start += engine.vector_size()) {
+        const end = Math.min(numRows, start + engine.vector_size());
+        engine.data_chunk_reset(chunk);
+        for (const [column, index] of indexes.entries()) {
+          copyArrow(engine, engine.data_chunk_get_vector(chunk, column), data.children[index], start, end);
+        }
+        engine.data_chunk_set_size(chunk, end - start);
+        engine.append_data_chunk(appender, chunk);
+      }
+    }
+  } finally {
+    engine.appender_close_sync(appender);
+  }
+}
+
 /** DuckDB reads Arrow only through a downloaded extension, so the fields in use are copied into a table. */
 export async function arrowLayout(database: Database, file: LogFile): Promise<Layout> {
-  const { engine, connection } = database;
   const table = `arrow_${tables++}`;
-  const fields: Field[] = await withReader(database, file, async ({ schema }) =>
-    schema.fields.map(({ name, type }) => ({ name, shape: shapeOfArrow(type) })),
+  const fields: Field[] = await withFile(database, file, async (handle) =>
+    (await openReader(handle)).schema.fields.map(({ name, type }) => ({ name, shape: shapeOfArrow(type) })),
   );
   let loaded: number[] = [];
 
   async function load(wanted: ReadonlySet<number>): Promise<void> {
-    const indexes = [...new Set([...loaded, ...wanted])].filter((index) => index < fields.length);
+    const indexes = [...new Set([...loaded, ...wanted])].filter((index) => index in fields);
     if (indexes.length === loaded.length) return;
     loaded = indexes;
     const columns = indexes.map((index) => `${fieldName(index)} ${typeName(fields[index].shape)}`);
     await database.run(`CREATE OR REPLACE TABLE ${table} (${columns.join(", ")})`);
-    const chunk = engine.create_data_chunk(indexes.map((index) => logicalType(engine, fields[index].shape)));
-    const appender = engine.appender_create(connection, null, table);
-    await withReader(database, file, async (reader) => {
-      for await (const batch of reader) {
-        database.signal?.throwIfAborted();
-        for (let start = 0; start < batch.numRows; start += engine.vector_size()) {
-          const end = Math.min(batch.numRows, start + engine.vector_size());
-          engine.data_chunk_reset(chunk);
-          for (const [at, index] of indexes.entries()) {
-            copyArrow(
-              engine,
-              engine.data_chunk_get_vector(chunk, at),
-              batch.data.children[index],
-              start,
-              end,
-            );
-          }
-          engine.data_chunk_set_size(chunk, end - start);
-          engine.append_data_chunk(appender, chunk);
-        }
-      }
-    }).finally(() => engine.appender_close_sync(appender));
+    await withFile(database, file, (handle) => appendFields(database, table, handle, indexes));
   }
 
   return { signature: table, fields, load, relation: () => `(SELECT *, 0 AS file_index FROM ${table})` };
