@@ -5,14 +5,15 @@ import type { Steps } from "./budget";
 import type { Incumbent } from "./incumbent";
 import { type Transfers, trackTransfers } from "./transfers";
 
-const STEER = 0.03;
 const MOVES_PER_STAGE = 64;
 const STAGES_BETWEEN_PAUSES = 128;
 /** Temperatures, as shares of the incumbent's scale per slot. */
 const HOTTEST = 0.06;
 const COLDEST = 3e-5;
-const STIFF = 1.5;
-
+/** How much λ changes after each stage. */
+const STEERING = 0.03;
+/** The weight of the squared distance from the floor. */
+const PULL = 1.5;
 /** A hint is worth keeping mostly intact, so annealing from one starts this much cooler. */
 const HINT_COOLING = 0.03;
 
@@ -82,7 +83,7 @@ class Annealer {
     for (let move = 0; move < MOVES_PER_STAGE; move++) this.tryMove(temperature);
     const { goal, scale } = this.incumbent;
     if (goal === "diversity") return;
-    const steered = this.multiplier * (this.slack < 0 ? 1 + STEER : 1 - STEER);
+    const steered = this.multiplier * (this.slack < 0 ? 1 + STEERING : 1 - STEERING);
     this.multiplier = Math.min(Math.max(steered, 1e-4 * scale), 1e4 * scale);
   }
 
@@ -118,7 +119,7 @@ class Annealer {
 
   /** The square pulls the walk back toward the floor from either side. */
   private worth(slack: number): number {
-    return this.incumbent.goal === "engagement" ? slack - STIFF * slack * slack : slack;
+    return this.incumbent.goal === "engagement" ? slack - PULL * slack * slack : slack;
   }
 
   private uniform(): number {

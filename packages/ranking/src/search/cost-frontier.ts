@@ -6,6 +6,7 @@ import { isUnreachable, type SearchResult, searchDiversity, searchEngagement, se
 import { Budget, LIMIT_OPTIONS, type SearchLimits } from "./budget";
 
 const DEFAULT_POINTS = 11;
+const ABOVE_ANY_MEASURE = 2;
 
 /** A problem to solve at several floors. The limits are for the whole frontier, except `gap`, which is for each point. */
 export interface FrontierOptions extends Omit<FeedProblem, "floor">, SearchLimits {
@@ -32,7 +33,7 @@ export async function costFrontier(options: FrontierOptions): Promise<Frontier> 
   const given =
     options.floors === undefined ? undefined : checkNumbers("floors", options.floors, NON_NEGATIVE).sort();
   const budget = new Budget(options);
-  const top = given === undefined ? Number.POSITIVE_INFINITY : (given.at(-1) ?? 0);
+  const top = given === undefined ? ABOVE_ANY_MEASURE : (given.at(-1) ?? 0);
   const mostDiverse = await searchDiversity(
     { ...base, floor: top },
     budget.portion((given?.length ?? DEFAULT_POINTS) + 1),

@@ -1,23 +1,42 @@
-import { descendingOrder } from "../algebra/vectors";
+import { sum } from "../algebra/vectors";
 import type { Problem } from "../feeds/problem";
 
-/**
- * A bound on the diversity of any feed that needs no search.
- *
- * A symmetric concave measure is highest on the most even shares. No feed is more even than the one that gives each
- * oversized slot a viewpoint of its own and spreads the other slots' weight equally over the other viewpoints:
- * its `j` largest shares add up to no more than those of any feed, for every `j`.
- */
+const ROUNDING_MARGIN = 1e-12;
+
+/** A bound on the diversity of any feed that needs no search. */
 export function diversityCeiling({ measure, weights, viewpoints, diversityOf }: Problem): number {
-  if (measure.kind === "quadratic") return measure.constant - Math.min(...measure.matrix) + 1e-12;
-  if (!measure.symmetric) return 1 + 1e-12;
-  const heaviestFirst = descendingOrder(weights);
-  let left = 1;
-  const shares = new Float64Array(viewpoints).map((_, viewpoint) => {
-    const slotWeight = viewpoint < weights.length ? weights[heaviestFirst[viewpoint]] : 0;
-    const share = Math.max(slotWeight, left / (viewpoints - viewpoint));
+  if (measure.kind === "quadratic") return measure.constant - Math.min(...measure.matrix) + ROUNDING_MARGIN;
+  return (measure.symmetric ? diversityOf(evenestShares(weights, viewpoints)) : 1) + ROUNDING_MARGIN;
+}
+
+/**
+ * For a symmetric measure, a bound on the diversity of a partly filled feed whose `open` slots may go only to the
+ * `eligible` viewpoints. What each of those already holds is treated as one more indivisible piece.
+ */
+export function completionCeiling(
+  problem: Problem,
+  shares: Float64Array,
+  open: Float64Array,
+  eligible: Int32Array,
+): number {
+  const pieces = Float64Array.of(...open, ...Array.from(eligible, (viewpoint) => shares[viewpoint]));
+  const completed = shares.slice();
+  for (const [place, share] of evenestShares(pieces, eligible.length).entries())
+    completed[eligible[place]] = share;
+  return problem.diversityOf(completed) + ROUNDING_MARGIN;
+}
+
+/**
+ * Each oversized piece gets a viewpoint of its own, and the rest is spread equally over the others. For every `j`, the
+ * `j` largest of these shares add up to no more than those of any real division of the pieces. A symmetric concave
+ * measure is therefore at least as high here as on any of them.
+ */
+function evenestShares(pieces: Float64Array, viewpoints: number): Float64Array {
+  const largestFirst = pieces.toSorted().reverse();
+  let left = sum(pieces);
+  return new Float64Array(viewpoints).map((_, place) => {
+    const share = Math.max(largestFirst[place] ?? 0, left / (viewpoints - place));
     left -= share;
     return share;
   });
-  return diversityOf(shares) + 1e-12;
 }

@@ -1,7 +1,7 @@
 import { engagementOf, flooredDiversity, meetsFloor } from "../feeds/score";
 import { anneal } from "./anneal";
 import { type Steps, within } from "./budget";
-import { CountSpace } from "./counts/count-tree";
+import { CountSpace } from "./counts/count-space";
 import type { Incumbent } from "./incumbent";
 import { SlotSpace } from "./slots/slot-space";
 import { precedes, type Quest, type SearchSpace, walk } from "./tree";

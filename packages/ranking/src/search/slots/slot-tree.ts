@@ -1,3 +1,4 @@
+import { completionCeiling } from "../diversity-ceiling";
 import type { Incumbent } from "../incumbent";
 import { precedes, type Quest, type Tree } from "../tree";
 import type { CompletionTables } from "./completion-tables";
@@ -22,7 +23,7 @@ export class SlotTree implements Tree {
   private readonly inRankOrder: boolean;
 
   constructor(
-    incumbent: Incumbent,
+    private readonly incumbent: Incumbent,
     private readonly order: SlotOrder,
     private readonly tables: CompletionTables,
     private readonly fluid: FluidBound | undefined,
@@ -80,6 +81,7 @@ export class SlotTree implements Tree {
     if (this.bounds[level][viewpoint] < cutoff || ceilings[level + 1] < cutoff) return false;
     if (firstTied !== undefined && !precedes(this.partial, firstTied)) return false;
     if (this.shareOrder?.canBeRestored(shares, order.remaining[level + 1]) === false) return false;
+    if (firstTied !== undefined && this.tiesMissFloor(level + 1, cutoff)) return false;
     if (fluid === undefined || level + 1 === this.levels) return true;
     fluid.work = 0;
     fluid.assign(level, viewpoint);
@@ -97,5 +99,22 @@ export class SlotTree implements Tree {
   feed(): Int32Array {
     this.work += 2 + this.levels / 4;
     return this.partial;
+  }
+
+  /**
+   * Where the top viewpoints are equally relevant, whole branches tie and prices say nothing about the floor.
+   * Such a branch is dropped once those viewpoints alone cannot lift it to the floor.
+   */
+  private tiesMissFloor(level: number, cutoff: number): boolean {
+    const { incumbent, order, losses } = this;
+    if (this.shareOrder === undefined || this.ceilings[level] > incumbent.toBeat) return false;
+    const lightest = order.weights[this.levels - 1];
+    const affordable = this.ceilings[level] - cutoff;
+    const eligible = incumbent.byRelevance.filter((viewpoint) => losses[viewpoint] * lightest <= affordable);
+    this.work += 20 + 2 * (losses.length + this.levels);
+    return (
+      completionCeiling(incumbent.problem, this.shares, order.weights.subarray(level), eligible) <
+      incumbent.floor
+    );
   }
 }
