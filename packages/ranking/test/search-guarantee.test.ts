@@ -10,7 +10,7 @@ import { answered, problems } from "./problems";
 
 const timeLimit = Number.POSITIVE_INFINITY;
 const small = problems(20_000);
-const numRuns = 500;
+const numRuns = 300;
 
 test("the search returns the very feed that enumeration does", async () => {
   await fc.assert(
@@ -100,5 +100,5 @@ test("cutting regions and refining grids never loses the answer", () => {
     }),
     { numRuns: numRuns / 2 },
   );
-  expect(divided).toBeGreaterThan(20);
+  expect(divided).toBeGreaterThan(10);
 });

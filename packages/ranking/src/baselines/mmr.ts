@@ -38,19 +38,22 @@ export function mmrBuilder(
   const similarity = similarities(measure, viewpoints);
   const top = Math.max(...relevance) || 1;
   return (weight, redundancy) => {
+    // By viewpoint: its greatest similarity to the slots above, or the sum of its similarities.
     const redundant = new Float64Array(viewpoints);
     return Array.from({ length: slots }, (_, slot) => {
+      const penalty = redundancy === "mean" ? weight / Math.max(1, slot) : weight;
       let chosen = 0;
       let highest = Number.NEGATIVE_INFINITY;
       for (let viewpoint = 0; viewpoint < viewpoints; viewpoint++) {
-        const score = ((1 - weight) * relevance[viewpoint]) / top - weight * redundant[viewpoint];
+        const score = ((1 - weight) * relevance[viewpoint]) / top - penalty * redundant[viewpoint];
         if (score < highest || (score === highest && relevance[viewpoint] <= relevance[chosen])) continue;
         highest = score;
         chosen = viewpoint;
       }
       for (let viewpoint = 0; viewpoint < viewpoints; viewpoint++) {
-        const excess = similarity[chosen * viewpoints + viewpoint] - redundant[viewpoint];
-        redundant[viewpoint] += redundancy === "mean" ? excess / (slot + 1) : Math.max(0, excess);
+        const latest = similarity[chosen * viewpoints + viewpoint];
+        redundant[viewpoint] =
+          redundancy === "mean" ? redundant[viewpoint] + latest : Math.max(redundant[viewpoint], latest);
       }
       return chosen;
     });
