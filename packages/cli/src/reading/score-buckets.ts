@@ -1,10 +1,12 @@
-import { foldFiles } from "@feedaudit/digest/node";
+import { foldFiles, readStoredCounts } from "@feedaudit/digest/node";
 import { scoreBucketEdges } from "@feedaudit/offpolicy";
 import type { Reading } from "./with-reader";
 
 /** Quantiles need every score, so `--score` costs a first pass over that column. */
 export async function withScoreBuckets(reading: Reading, column: string | undefined): Promise<Reading> {
   if (column === undefined) return reading;
+  // Stored counts have no scores; this throws the error that says so.
+  await readStoredCounts({ ...reading, score: { column } });
   const { source, groups } = await foldFiles<Float64Array[]>(
     { ...reading, score: { column } },
     {
