@@ -35,6 +35,12 @@ importers:
       pure-rand:
         specifier: ^8.4.2
         version: 8.4.2
+      vega:
+        specifier: ^6.4.0
+        version: 6.4.0
+      vega-lite:
+        specifier: ^6.5.0
+        version: 6.5.0(vega@6.4.0)
     devDependencies:
       '@arethetypeswrong/cli':
         specifier: 0.18.5

@@ -7,6 +7,4 @@ export default defineConfig({
   dts: { entry: "src/index.ts" },
   // An install from git has no registry to fetch the siblings from.
   noExternal: [/^@feedaudit\//],
-  // Each command loads only the code that it runs.
-  splitting: true,
 });

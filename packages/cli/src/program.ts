@@ -7,6 +7,7 @@ import { evaluateCommand } from "./commands/evaluate";
 import { rankCommand } from "./commands/rank";
 import { simulateCommand } from "./commands/simulate";
 import { sqlCommand } from "./commands/sql";
+import { studyCommand } from "./commands/study";
 import { addExamples } from "./flags/output";
 import type { Terminal } from "./terminal";
 
@@ -18,6 +19,7 @@ const COMMANDS = [
   digestCommand,
   sqlCommand,
   simulateCommand,
+  studyCommand,
 ];
 
 /** Only flags and help. Each command imports its job when it runs, so that start-up stays quick. */

@@ -15,4 +15,15 @@ export type { LogReport } from "./log-document";
 export type { Provenance } from "./page/provenance";
 export { renderHtml } from "./page/render-html";
 export { describeRank, type RankReport } from "./rank/describe-rank";
+export { describeFormStudy } from "./studies/describe-form-study";
+export { describeRankStudy } from "./studies/describe-rank-study";
+export type { FormControl, FormStudy, GivenLog, Readers } from "./studies/form-study";
+export type {
+  AssumedSeverity,
+  BaselineRow,
+  FloorPair,
+  RankStudy,
+  Recovery,
+  Setting,
+} from "./studies/rank-study";
 export { renderText } from "./text/render-text";

@@ -13,7 +13,7 @@ export function logDocument<Result extends object>(
   describe: (result: Result) => Part,
 ): Document {
   const input = [describeSource(report.source)];
-  const subject = nameFiles(report.source, (path) => path.replace(/^.*[/\\]/s, ""));
+  const subject = nameFiles(report.source, fileName);
   if (!("groups" in report)) return { title, subject, input, parts: [describe(report)] };
   const column = report.source.columns.by?.join(", ") ?? "group";
   const groups = report.groups as (Result & { key: string })[];
@@ -23,6 +23,10 @@ export function logDocument<Result extends object>(
     input,
     parts: groups.map((group) => ({ ...describe(group), name: `${column} = ${group.key}` })),
   };
+}
+
+export function fileName(path: string): string {
+  return path.split(/[/\\]/).findLast(Boolean) ?? path;
 }
 
 function nameFiles({ files }: Source, name: (path: string) => string = String): string {

@@ -12,6 +12,8 @@ export interface Outcome<Report> {
   command: string;
   report: Report;
   describe: (report: Report) => Document;
+  /** What was read, where the report has no single `source` to say so. */
+  files?: ReadFile[];
 }
 
 /** Fails before the long work if a page or figure could not be written, or would replace an input. */
@@ -29,13 +31,13 @@ function filesRead(report: { source?: { files: ReadFile[] } }): ReadFile[] {
 
 /** Prints a command's result in the form that its flags ask for, after writing any page or figures. */
 export async function present<Report extends object>(
-  { command, report, describe }: Outcome<Report>,
+  { command, report, describe, files = filesRead(report) }: Outcome<Report>,
   flags: OutputFlags,
   terminal: Terminal,
 ): Promise<void> {
   const { stdout, stderr } = terminal;
   const written = wantsFigures(flags)
-    ? await (await import("./files")).writeFiles(describe(report), filesRead(report), flags, terminal)
+    ? await (await import("./files")).writeFiles(describe(report), files, flags, terminal)
     : [];
   const whereTo = written.map((line) => `${printable(line)}\n`).join("");
   if (flags.json) {

@@ -60,7 +60,7 @@ function shapeFigure(curve: CurvePoint[], { powerLaw, geometric }: Shape): Block
     const points = curve.map(({ rank }) => ({ x: rank, y: at(rank) / at(curve[0].rank) }));
     // A shape that fits badly would stretch the axis over many powers of ten.
     const least = Math.min(...curve.map(({ exposure }) => exposure || 1)) / 10;
-    return { name, fitted: true, points: points.filter(({ y }) => y >= least) };
+    return { name, only: "line", points: points.filter(({ y }) => y >= least) };
   };
   const tested = ({ p }: ShapeTest): string => (p === null ? "cannot be tested" : `has ${pValue(p)}`);
   return figure({
@@ -75,7 +75,7 @@ function shapeFigure(curve: CurvePoint[], { powerLaw, geometric }: Shape): Block
       x: RANK_AXIS,
       y: { title: "Relative to the top rank, log scale", unit: "percent", scale: "log" },
       series: [
-        curveSeries("Rank by rank", curve),
+        { ...curveSeries("Rank by rank", curve), only: "dots" },
         fitted("Power law", (rank) => rank ** -powerLaw.severity),
         fitted("Geometric decay", (rank) => geometric.ratio ** rank),
       ],

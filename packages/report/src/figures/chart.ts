@@ -36,8 +36,8 @@ export interface Point {
 export interface Series {
   name: string;
   points: Point[];
-  /** A model rather than a measurement: a line with no marks. */
-  fitted?: true;
+  /** A model is only a line, and measurements that are set against one are only dots. */
+  only?: "line" | "dots";
 }
 
 export interface LineChart {
@@ -54,7 +54,7 @@ export interface DotChart {
   kind: "dots";
   x: Axis;
   series?: string[];
-  rows: { label: string; values: number[]; interval?: Point["interval"] }[];
+  rows: { label: string; values: number[]; interval?: Point["interval"]; ifEmpty?: string }[];
   markers?: Marker[];
   band?: Band;
 }
@@ -76,3 +76,6 @@ export interface SlotChart {
 
 /** The values of z that a test at the 5% level does not reject. */
 export const NO_REJECTION: Band = { low: -1.96, high: 1.96, label: "Not rejected at 5%" };
+
+/** For z from near 0 to the hundreds. */
+export const Z_AXIS: Axis = { title: "z, on a compressed scale", scale: "symlog", include: [-10, 10] };

@@ -34,11 +34,11 @@ export function plotDots({ x, series = [], rows, markers = [], band }: DotChart)
     const values = rows.map((row, at) => ({ x: row.values[index], y: middle(at) }));
     return {
       data: { values: values.filter((value) => fits(value.x, x)) },
-      mark: dot(SERIES_STYLES[index], index === 0 ? 90 : 60),
+      mark: dot(SERIES_STYLES[index], index === 0 ? 1.6 : 1.1),
       encoding: { x: across, y: down },
     };
   });
-  const keys = series.map((name, index): Key => ({ name, style: SERIES_STYLES[index], symbols: ["dot"] }));
+  const keys = series.map((name, index): Key => ({ name, style: SERIES_STYLES[index], symbols: ["dots"] }));
   return {
     layers: [
       ...(band ? [bandLayer("x", band)] : []),
@@ -49,6 +49,11 @@ export function plotDots({ x, series = [], rows, markers = [], band }: DotChart)
         encoding: { x: { ...across, field: "low" }, x2: { field: "high" }, y: down },
       },
       ...dots,
+      ...rows.flatMap(({ ifEmpty }, row) =>
+        ifEmpty && spans[row].low > spans[row].high
+          ? label(ifEmpty, { x: 6, y: middle(row), color: MUTED, fontStyle: "italic" })
+          : [],
+      ),
       ...labels.map((text, row) => label(text, { x: -12, y: middle(row), align: "right" })),
     ],
     height: rows.length * ROW_HEIGHT,

@@ -1,5 +1,4 @@
-import { parse, View } from "vega";
-import { compile, type TopLevelSpec } from "vega-lite";
+import type { TopLevelSpec } from "vega-lite";
 import type { Figure } from "../document";
 import { shortened } from "../format";
 import { markup } from "../page/markup";
@@ -17,6 +16,8 @@ const LONGEST_KEY_IN_HALF = 23;
 
 /** A figure as a standalone SVG. Only this module loads Vega, and it is itself imported on demand. */
 export async function draw(figure: Figure, subtitle: string | undefined): Promise<string> {
+  // Vega is an ES module that awaits as it loads, so the CommonJS build cannot require it.
+  const [{ parse, View }, { compile }] = await Promise.all([import("vega"), import("vega-lite")]);
   const view = new View(parse(compile(specify(figure, subtitle)).spec), { renderer: "none" });
   const svg = await view.toSVG().finally(() => view.finalize());
   const name = subtitle === undefined ? figure.title : `${figure.title}, ${subtitle}`;
@@ -76,7 +77,7 @@ function keyLayers({ name, style, symbols }: Key, x: number, y: number): Layer[]
   const { colour: color, dash: strokeDash } = style;
   const marks = {
     line: placed({ type: "rule", color, strokeDash, strokeWidth: 2 }, { x, x2: x + 26, y }),
-    dot: placed(dot(style), { x: x + 13, y }),
+    dots: placed(dot(style), { x: x + 13, y }),
     fill: placed({ type: "rect", color }, { x, x2: x + 26, y: y - 6, y2: y + 6 }),
   };
   return [...symbols.map((symbol) => marks[symbol]), label(name, { x: x + 32, y })];

@@ -2,6 +2,7 @@ import type { TopLevelSpec } from "vega-lite";
 import { printable } from "../format";
 import type { Axis, Band, Marker } from "./chart";
 import { FONT_SIZE, INK, MUTED, type SeriesStyle, SHADE } from "./style";
+import { logTicks, symlogTicks, wholeTicks } from "./ticks";
 
 export type Layer = Extract<TopLevelSpec, { layer: unknown }>["layer"][number];
 type Unit = Extract<Layer, { mark: unknown }>;
@@ -12,7 +13,7 @@ type Position = NonNullable<Unit["encoding"]>["x"] & NonNullable<Unit["encoding"
 export interface Key {
   name: string;
   style: SeriesStyle;
-  symbols: ("line" | "dot" | "fill")[];
+  symbols: ("line" | "dots" | "fill")[];
 }
 
 /** A chart without its title and legend. Sizes are in pixels. */
@@ -40,8 +41,8 @@ export function label(text: string, mark: Omit<Extract<Mark, { type: "text" }>, 
   };
 }
 
-export function dot({ colour, shape }: SeriesStyle, size: number = 55): Mark {
-  return { type: "point", shape, size, filled: true, color: colour, opacity: 1 };
+export function dot({ colour, shape, area }: SeriesStyle, scale: number = 1): Mark {
+  return { type: "point", shape, size: area * scale, filled: true, color: colour, opacity: 1 };
 }
 
 /** The scale and axis for a field, reaching every value. */
@@ -50,7 +51,16 @@ export function position(field: string, axis: Axis, values: number[], showsTitle
   const reached = [...values, ...include, ...(ticks ?? [])].filter((value) => fits(value, axis));
   const low = reached.reduce((least, value) => Math.min(least, value), Infinity);
   const high = reached.reduce((most, value) => Math.max(most, value), -Infinity);
-  const domain = high > low ? [low, high] : scale === "log" ? [low / 2, low * 2] : [low, low + 1];
+  const spread = scale === "symlog" ? 1.5 : 1;
+  const domain =
+    high > low ? [low * spread, high * spread] : scale === "log" ? [low / 2, low * 2] : [low, low + 1];
+  const chosenTicks =
+    ticks ??
+    (scale
+      ? { log: logTicks, symlog: symlogTicks }[scale](domain)
+      : unit === "whole"
+        ? wholeTicks(domain)
+        : undefined);
   return {
     field,
     type: "quantitative",
@@ -59,37 +69,19 @@ export function position(field: string, axis: Axis, values: number[], showsTitle
       domain,
       clamp: true,
       ...(scale !== "log" && { zero: false }),
-      nice: !scale && unit !== "whole" && !ticks,
+      nice: !chosenTicks,
     },
     axis: {
       title: showsTitle ? title : null,
       format: unit === "percent" ? ".3~p" : ",~r",
-      values:
-        ticks ?? (scale === "log" ? logTicks(domain) : unit === "whole" ? wholeTicks(domain) : undefined),
-      tickCount: ticks || scale || unit === "whole" ? 100 : 5,
+      values: chosenTicks,
+      tickCount: chosenTicks ? 100 : 5,
     },
   };
 }
 
 export function fits(value: number, { scale }: Axis): boolean {
   return Number.isFinite(value) && (scale !== "log" || value > 0);
-}
-
-/** 1, 2, 5, 10, or only the powers of ten over a wide range. */
-function logTicks([low, high]: number[]): number[] {
-  const steps = high / low > 500 ? [1] : high / low > 4 ? [1, 2, 5] : [1, 1.5, 2, 3, 4, 5, 6, 8];
-  const ticks: number[] = [];
-  for (let power = Math.floor(Math.log10(low)); 10 ** power <= high; power++)
-    ticks.push(...steps.map((step) => Number(`${step}e${power}`)));
-  return ticks.filter((tick) => tick >= low && tick <= high);
-}
-
-/** The first value, such as rank 1, then round ones. */
-function wholeTicks([low, high]: number[]): number[] {
-  const step = high - low <= 12 ? 1 : (logTicks([(high - low) / 7, high - low]).at(0) ?? 1);
-  const ticks = [low];
-  for (let tick = Math.ceil((low + step / 2) / step) * step; tick <= high; tick += step) ticks.push(tick);
-  return ticks;
 }
 
 export function markerLayers({ axis, value, label: text }: Marker): Layer[] {
@@ -115,5 +107,5 @@ export function bandLayer(axis: "x" | "y", { low, high }: Band): Layer {
 }
 
 export function bandKey({ label: name }: Band): Key {
-  return { name, style: { colour: SHADE, shape: "square", dash: [] }, symbols: ["fill"] };
+  return { name, style: { colour: SHADE, shape: "square", area: 0, dash: [] }, symbols: ["fill"] };
 }

@@ -49,22 +49,22 @@ export function plotLines({ x, y, series, markers = [], band }: LineChart): Plot
       encoding: { x: across, y: up },
     };
     const dots: Layer = {
-      data: { values: values.filter((_, at) => at % stride === 0) },
-      mark: dot(style),
+      data: { values: values.filter((_, at) => at % stride === 0 || series[index].only) },
+      mark: dot(style, stride > 1 && series[index].only ? 0.2 : 1),
       encoding: { x: across, y: up },
     };
     return [
       ...(points.some((point) => point.interval) ? [intervals] : []),
-      line,
-      ...(series[index].fitted ? [] : [dots]),
+      ...(series[index].only === "dots" ? [] : [line]),
+      ...(series[index].only === "line" ? [] : [dots]),
     ];
   });
 
   const keys = series.map(
-    ({ name, fitted }, index): Key => ({
+    ({ name, only }, index): Key => ({
       name,
       style: SERIES_STYLES[index % SERIES_STYLES.length],
-      symbols: fitted ? ["line"] : ["line", "dot"],
+      symbols: only ? [only] : ["line", "dots"],
     }),
   );
   return {

@@ -10,10 +10,10 @@ export const SHADE = "#dfe4ea";
 
 /** Series differ in lightness, shape and dash as well as hue, so they survive greyscale and colour blindness. */
 export const SERIES_STYLES = [
-  { colour: "#0b4a82", shape: "circle", dash: [1, 0] },
-  { colour: "#d97700", shape: "square", dash: [6, 3] },
-  { colour: "#00806b", shape: "triangle-up", dash: [2, 3] },
-  { colour: "#b0609b", shape: "diamond", dash: [9, 3, 2, 3] },
+  { colour: "#0b4a82", shape: "circle", area: 60, dash: [1, 0] },
+  { colour: "#d97700", shape: "square", area: 50, dash: [6, 3] },
+  { colour: "#00806b", shape: "triangle-up", area: 90, dash: [2, 3] },
+  { colour: "#b0609b", shape: "diamond", area: 90, dash: [9, 3, 2, 3] },
 ];
 
 export type SeriesStyle = (typeof SERIES_STYLES)[number];

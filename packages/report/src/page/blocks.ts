@@ -39,7 +39,14 @@ export function blockMarkup(block: Block, drawn: Drawn): Markup | undefined {
 
 function checkMarkup({ name, outcome, text }: Check): Markup {
   const badge = markup`<span class="outcome ${outcome}"><span aria-hidden="true">${SIGNS[outcome]}</span> ${outcome}</span>`;
-  return markup`<div><dt>${name} ${badge}</dt><dd>${text}</dd></div>`;
+  return markup`<div><dt>${name} ${badge}</dt><dd>${keepTestsWhole(text)}</dd></div>`;
+}
+
+/** Never breaks a line inside "p < 0.001". */
+function keepTestsWhole(text: string): (string | Markup)[] {
+  return text
+    .split(/\b([zp] [=<] \S+)/)
+    .map((piece, index) => (index % 2 ? markup`<span class="whole">${piece}</span>` : piece));
 }
 
 function tableMarkup({ columns, rows }: Table): Markup {
@@ -59,5 +66,5 @@ function figureMarkup({ title, caption }: Figure, drawn: RenderedFigure | undefi
   if (drawn === undefined) return undefined;
   const address = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(drawn.svg)}`;
   const save = markup`<a class="save" download="${drawn.fileName}" href="${address}" aria-label="Save as SVG: ${title}">Save as SVG</a>`;
-  return markup`<figure>${{ source: drawn.svg }}<figcaption><p>${caption}</p>${save}</figcaption></figure>`;
+  return markup`<figure>${{ source: drawn.svg }}<figcaption><p>${keepTestsWhole(caption)}</p>${save}</figcaption></figure>`;
 }

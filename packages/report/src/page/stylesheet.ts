@@ -32,7 +32,7 @@ nav .section { margin-top: 0; }
 .facts dt { grid-column: 1; color: var(--muted); }
 .facts dd { grid-column: 2; }
 .groups { grid-template-columns: fit-content(40%) minmax(0, 1fr); }
-.checks div { display: grid; grid-template-columns: 12rem minmax(0, 1fr); gap: 0.3rem 1.25rem; margin-top: 0.8rem; break-inside: avoid; }
+.checks div { display: grid; grid-template-columns: 12.5rem minmax(0, 1fr); gap: 0.3rem 1.25rem; margin-top: 0.8rem; break-inside: avoid; }
 .checks dt { display: flex; justify-content: space-between; align-items: baseline; gap: 0.6rem; font-weight: 700; }
 .outcome { width: 6.2rem; padding: 0.05rem 0.6rem; border: 1px solid; border-radius: 1rem; font-size: 0.8rem; white-space: nowrap; text-align: center; color: var(--muted); }
 .passed { color: #00614f; background: #e9f6f2; }
@@ -42,7 +42,7 @@ nav .section { margin-top: 0; }
 .table { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-size: 0.9rem; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
 th, td { padding: 0.35rem 0 0.35rem 1rem; border-bottom: 1px solid #e9ecf0; text-align: right; font-weight: 400; }
-td { white-space: nowrap; }
+td, .whole { white-space: nowrap; }
 tr { break-inside: avoid; }
 tr > :first-child { padding-left: 0; text-align: left; }
 thead tr > * { border-bottom-color: var(--muted); vertical-align: bottom; font-weight: 700; }

@@ -1,0 +1,55 @@
+import { setImmediate } from "node:timers/promises";
+import { describeFormStudy, describeRankStudy } from "@feedaudit/report";
+import type { InputFlags } from "../flags/input";
+import { type OutputFlags, splitOutputFlags } from "../flags/output";
+import { checkDestinations, present } from "../output/present";
+import { withProgress } from "../output/progress";
+import { formControls } from "../studies/form-controls";
+import { checkGivenLogs } from "../studies/given-logs";
+import { rankStudy } from "../studies/rank-study";
+import { createSweep, type Study } from "../studies/sweep";
+import type { Terminal } from "../terminal";
+import { UsageError } from "../usage-error";
+
+type StudyFlags = InputFlags & OutputFlags & { seed?: number };
+
+export async function study(
+  name: "form" | "rank",
+  files: string[],
+  flags: StudyFlags,
+  terminal: Terminal,
+): Promise<void> {
+  const [output, { seed = 1, ...input }] = splitOutputFlags(flags);
+  if (name === "rank" && files.length > 0)
+    throw new UsageError(`study rank reads no log, so leave out ${files[0]}.`);
+  if (files.length === 0 && Object.keys(input).length > 0)
+    throw new UsageError(
+      "Column and file flags describe a log, and none was given. Only study form takes logs.",
+    );
+  await checkDestinations(flags, files);
+
+  const { signal } = terminal;
+  const run = <Result>(panels: (study: Study) => Promise<Result>): Promise<Result> =>
+    withProgress(terminal, (show) => {
+      const sweep = createSweep(async (progress) => {
+        show(progress);
+        // A signal is only heard between tasks, and a search that it cut short must not be reported.
+        await setImmediate();
+        signal?.throwIfAborted();
+      });
+      return panels({ seed, signal, sweep });
+    });
+
+  if (name === "rank") {
+    const report = { study: name, seed, ...(await run(rankStudy)) };
+    return present({ command: "study", report, describe: describeRankStudy }, output, terminal);
+  }
+  const logs = await checkGivenLogs(files, input, terminal);
+  const report = { study: name, seed, ...(await run(formControls)), logs };
+  const read = new Map(logs.flatMap(({ source }) => source.files).map((file) => [file.path, file]));
+  return present(
+    { command: "study", report, describe: describeFormStudy, files: [...read.values()] },
+    output,
+    terminal,
+  );
+}

@@ -1,0 +1,23 @@
+/** The 20 items of the diversity filter in Sylvain Geffroy's Indice de Diversité Exposée, whose experiment they define. */
+export const FILTER_ITEMS = [
+  { relevance: 0.16571318249227965, diversity: 0.9809136392973055 },
+  { relevance: 0.4993500761961034, diversity: 0.20450946133004488 },
+  { relevance: 0.5913485218610217, diversity: 0.5537303628652278 },
+  { relevance: 0.07582010753475009, diversity: 0.4836246969233877 },
+  { relevance: 0.18313347611971031, diversity: 0.3532748550604481 },
+  { relevance: 0.8853899206643325, diversity: 0.5915953039490435 },
+  { relevance: 0.11337851853877715, diversity: 0.23530123166758055 },
+  { relevance: 0.1667965544593682, diversity: 0.8022026837784835 },
+  { relevance: 0.9034956079625975, diversity: 0.8673335518424147 },
+  { relevance: 0.6096952335167446, diversity: 0.12875967122785104 },
+  { relevance: 0.38209381135681186, diversity: 0.46707320673827113 },
+  { relevance: 0.5102510196229364, diversity: 0.27714489253370433 },
+  { relevance: 0.6465586572651193, diversity: 0.08311699773524239 },
+  { relevance: 0.29777793418501636, diversity: 0.8959443082503675 },
+  { relevance: 0.1741712655802598, diversity: 0.42994869204783537 },
+  { relevance: 0.7592356350535926, diversity: 0.14769129996209407 },
+  { relevance: 0.6533245256922354, diversity: 0.6733623572759108 },
+  { relevance: 0.5111440821348444, diversity: 0.20221602778803816 },
+  { relevance: 0.7850627923726923, diversity: 0.901431078688177 },
+  { relevance: 0.5441677419830236, diversity: 0.21714825741852817 },
+];

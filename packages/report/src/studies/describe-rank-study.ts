@@ -1,0 +1,60 @@
+import { type Document, facts } from "../document";
+import { percent } from "../format";
+import { describeBaselines, summariseBaselines } from "./describe-baselines";
+import { describeBurialByFloor, describeFloors, describeScale } from "./describe-burial";
+import { describeRecovery, describeWrongSeverity } from "./describe-severity";
+import type { RankStudy } from "./rank-study";
+import { extent, fieldOf, sizeOf } from "./settings";
+
+/** Whether burial survives in large feeds and what tuned baselines lose, with the panels that lead up to both. */
+export function describeRankStudy(study: RankStudy): Document {
+  const { seed, floors, burialByFloor, recovery, wrongSeverity, scale, baselines } = study;
+  const last = scale[scale.length - 1];
+  const size = sizeOf(last);
+  const largest = scale.filter((pair) => sizeOf(pair) === size && pair.blind.status === "ok");
+  const buried = largest.filter(({ blind, floor }) => fieldOf(blind, "exposed") < floor).length;
+  const over = (kind: "blind" | "aware", field: "exposed" | "cost" | "burial"): number[] =>
+    largest.map((pair) => fieldOf(pair[kind], field));
+  return {
+    title: "Study: ranking under a diversity floor",
+    subject: `Exact search and simulated readers, seed ${seed}`,
+    input: [
+      {
+        heading: "Study",
+        blocks: [
+          facts(
+            ["Seed", String(seed)],
+            ["Feeds", "Sized as viewpoints by slots; attention falls as 1 / rank"],
+          ),
+        ],
+      },
+    ],
+    parts: [
+      {
+        standing: "answer",
+        headline: `Burial ${buried > 0 ? "survives" : "is gone"} at ${size}: under ${buried} of ${largest.length} measures, the best feed meets a floor that its readers never see.`,
+        finding:
+          `Held to a displayed diversity of ${last.floor}, it exposes ${extent(over("blind", "exposed"))}. ` +
+          `Holding exposed diversity to the floor instead costs ${extent(over("aware", "cost"), percent)} of engagement, against ${extent(over("blind", "cost"), percent)}. ` +
+          `At that size, tuned baselines lose this much against the best feed: ${summariseBaselines(baselines.filter((row) => sizeOf(row) === size))}.`,
+        highlights: [
+          {
+            label: `Burial at ${sizeOf(floors[0])}`,
+            value: extent(floors.map(({ blind }) => fieldOf(blind, "burial"))),
+            note: "by measure",
+          },
+          { label: `Burial at ${size}`, value: extent(over("blind", "burial")), note: "by measure" },
+        ],
+        sections: [
+          describeFloors(floors),
+          describeBurialByFloor(burialByFloor),
+          ...describeScale(scale),
+          ...describeBaselines(baselines),
+          ...describeRecovery(recovery),
+          describeWrongSeverity(wrongSeverity),
+        ],
+        assumptions: [],
+      },
+    ],
+  };
+}
