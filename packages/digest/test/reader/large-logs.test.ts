@@ -71,7 +71,7 @@ describe("a log of many chunks", () => {
 });
 
 test("however rows are ordered and cut, each feed is passed on whole or the log is found scattered", () => {
-  const chunks = fc.array(fc.array(fc.bigInt(-3n, 12n), { minLength: 1, maxLength: 6 }), { maxLength: 6 });
+  const chunks = fc.array(fc.array(fc.bigInt(-6n, 9n), { minLength: 1, maxLength: 6 }), { maxLength: 6 });
   fc.assert(
     fc.property(chunks, (keys) => {
       const feeds: bigint[][] = [];

@@ -58,8 +58,9 @@ export class CellGrid {
     const itemRoom = itemCount > this.itemRoom ? Math.ceil(1.5 * itemCount) : this.itemRoom;
     const [from, to] = [this.placeCount * this.width, placeCount * this.width];
     const widen = <Values extends Uint8Array | Int32Array>(values: Values, wider: Values): Values => {
-      for (let item = 0; item < this.itemCount; item++)
-        wider.set(values.subarray(item * from, (item + 1) * from), item * to);
+      const [blocks, size] = from === to ? [1, this.itemCount * from] : [this.itemCount, from];
+      for (let block = 0; block < blocks; block++)
+        wider.set(values.subarray(block * size, (block + 1) * size), block * to);
       return wider;
     };
     this.counters = widen(this.counters, new Uint8Array(itemRoom * to));

@@ -1,3 +1,4 @@
+import { MAX_RANK } from "../log";
 import { CellIndex } from "./cell-index";
 import type { Cells } from "./tally";
 
@@ -10,24 +11,54 @@ export const COUNT_COLUMNS = [
   "displayedPreceded",
 ] as const;
 
-/** Adds up the counts of equal cells. Every part has the same columns. */
-export function sumCells(parts: readonly Cells[]): Cells {
-  const index = new CellIndex();
-  const places = parts.map(({ items, ranks, feedLengths }) =>
-    items.map((item, cell) => index.indexOf(item, ranks[cell], feedLengths ? feedLengths[cell] : 0)),
-  );
+/** The sum of each count column, where `targets` says which of `size` cells each cell of each part goes to. */
+function sumCounts(parts: readonly Cells[], targets: readonly Uint32Array[], size: number): Partial<Cells> {
   const total = (name: (typeof COUNT_COLUMNS)[number]): Float64Array => {
-    const sums = new Float64Array(index.size);
+    const sums = new Float64Array(size);
     parts.forEach((part, at) => {
       const counts = part[name] ?? [];
-      const place = places[at];
-      for (let cell = 0; cell < counts.length; cell++) sums[place[cell]] += counts[cell];
+      const target = targets[at];
+      for (let cell = 0; cell < counts.length; cell++) sums[target[cell]] += counts[cell];
     });
     return sums;
   };
   const present = COUNT_COLUMNS.filter((name) => parts[0][name] !== undefined);
-  const counts = Object.fromEntries(present.map((name) => [name, total(name)]));
-  return { ...index.columns(parts[0].feedLengths !== undefined), ...counts } as Cells;
+  return Object.fromEntries(present.map((name) => [name, total(name)]));
+}
+
+/** Adds up the counts of equal cells. Every part has the same columns. */
+export function sumCells(parts: readonly Cells[]): Cells {
+  const index = new CellIndex();
+  const targets = parts.map(({ items, ranks, feedLengths }) =>
+    items.map((item, cell) => index.indexOf(item, ranks[cell], feedLengths ? feedLengths[cell] : 0)),
+  );
+  const keys = index.columns(parts[0].feedLengths !== undefined);
+  return { ...keys, ...sumCounts(parts, targets, index.size) } as Cells;
+}
+
+/** `sumCells` by item and rank, without its hash table, if the cells are in order of item as a builder leaves them. */
+function sumOrderedCells(cells: Cells): Cells | undefined {
+  const targets = new Uint32Array(cells.items.length);
+  const [items, ranks] = [new Uint32Array(targets.length), new Uint16Array(targets.length)];
+  const latestAt = new Int32Array(MAX_RANK + 1).fill(-1);
+  let size = 0;
+  for (let cell = 0, itemStart = 0; cell < targets.length; cell++) {
+    const item = cells.items[cell];
+    const rank = cells.ranks[cell];
+    if (cell > 0 && item < cells.items[cell - 1]) return undefined;
+    if (cell > 0 && item > cells.items[cell - 1]) itemStart = size;
+    if (latestAt[rank] < itemStart) {
+      items[size] = item;
+      ranks[size] = rank;
+      latestAt[rank] = size++;
+    }
+    targets[cell] = latestAt[rank];
+  }
+  return {
+    items: items.subarray(0, size),
+    ranks: ranks.subarray(0, size),
+    ...sumCounts([cells], [targets], size),
+  } as Cells;
 }
 
 /** Counts per (item, rank), whatever the length of the feed. */
@@ -35,6 +66,6 @@ export function poolFeedLengths(cells: Cells): Cells {
   const { feedLengths, ...pooled } = cells;
   const lengths = feedLengths ?? [];
   for (let cell = 1; cell < lengths.length; cell++)
-    if (lengths[cell] !== lengths[0]) return sumCells([pooled]);
+    if (lengths[cell] !== lengths[0]) return sumOrderedCells(pooled) ?? sumCells([pooled]);
   return pooled;
 }

@@ -34,7 +34,9 @@ export function numberFrom(table: Table, { kind }: Column, raw: string, words = 
     ...(words ? [`TRY_CAST(trim(${text}) AS BOOLEAN)::TINYINT`] : []),
     `CASE WHEN NOT ${mayBeThousands} THEN TRY_CAST(replace(${text}, ',', '.') AS DOUBLE) END`,
   ];
-  return `coalesce(${readings.join(", ")})`;
+  const number = `coalesce(${readings.join(", ")})`;
+  // Nearly every flag is 0, and comparing is much faster than parsing.
+  return words ? `CASE WHEN ${text} = '0' THEN 0::DOUBLE ELSE ${number} END` : number;
 }
 
 function isWhole({ kind }: Column, number: string): string {

@@ -1,24 +1,25 @@
-import { KeyIndex, MAX_RANK } from "@feedaudit/logs";
+import { MAX_RANK } from "@feedaudit/logs";
 import { FaultFound, StartOver } from "./interruptions";
 import { concatenate, eachColumn, type Rows } from "./rows";
+import { SeenFeeds } from "./seen-feeds";
 
 /** A feed at the edge of a chunk waits for its other part while this many more such feeds, or rows, come in. */
 const WAITING_FEEDS = 2 ** 15;
 const WAITING_ROWS = 2 ** 21;
-/** The ids of this many feeds take 200 MB to remember. */
-const REMEMBERED_FEEDS = 10_000_000;
 
-/** Where each run of equal keys starts, and where the last one ends. */
-function runOffsets(words: Int32Array): Uint32Array {
-  const size = words.length / 2;
-  const offsets = new Uint32Array(size + 1);
-  let runs = 1;
-  for (let row = 1; row < size; row++) {
-    if (words[2 * row] !== words[2 * row - 2] || words[2 * row + 1] !== words[2 * row - 1])
-      offsets[runs++] = row;
+/** Writes where each run of equal keys ends, and returns how many runs there are. */
+function findRuns(words: Int32Array, ends: Int32Array): number {
+  let runs = 0;
+  let low = words[0];
+  let high = words[1];
+  for (let word = 2; word < words.length; word += 2) {
+    if (words[word] === low && words[word + 1] === high) continue;
+    low = words[word];
+    high = words[word + 1];
+    ends[runs++] = word >> 1;
   }
-  offsets[runs] = size;
-  return offsets.subarray(0, runs + 1);
+  ends[runs] = words.length >> 1;
+  return runs + 1;
 }
 
 function wordsOf(rows: Rows): Int32Array {
@@ -34,16 +35,17 @@ function wordsOf(rows: Rows): Int32Array {
 export class FeedAssembler {
   /** How many feeds were passed on. */
   feeds = 0;
-  private seen: KeyIndex | undefined;
+  private seen: SeenFeeds | undefined;
   private readonly waiting = new Map<bigint, { parts: Rows[]; size: number }>();
   private waitingRows = 0;
+  private runEnds = new Int32Array(0);
   private readonly lastFeedAt = new Float64Array(MAX_RANK + 1);
 
   constructor(
     private readonly settings: { isSorted: boolean; hasRanks: boolean },
     private readonly emit: (rows: Rows, feedOffsets: Uint32Array) => void,
   ) {
-    if (!settings.isSorted) this.seen = new KeyIndex();
+    if (!settings.isSorted) this.seen = new SeenFeeds();
   }
 
   /** False once there were too many feeds to remember. The caller must then count the distinct ids itself. */
@@ -53,16 +55,18 @@ export class FeedAssembler {
 
   /** Takes adjacent rows of the log. It keeps no reference to `feedKeys`. */
   add(rows: Rows): void {
-    const offsets = runOffsets(wordsOf(rows));
-    const runs = offsets.length - 1;
-    const [start, end] = [offsets[1], offsets[runs - 1]];
+    if (this.runEnds.length < rows.items.length) this.runEnds = new Int32Array(rows.items.length);
+    const { runEnds } = this;
+    const runs = findRuns(wordsOf(rows), runEnds);
+    const start = runEnds[0];
     this.hold(rows, 0, start);
-    if (runs > 1) this.hold(rows, end, offsets[runs]);
+    if (runs > 1) this.hold(rows, runEnds[runs - 2], runEnds[runs - 1]);
     if (runs > 2) {
-      const inner = offsets.subarray(1, runs).map((offset) => offset - start);
+      const offsets = new Uint32Array(runs - 1);
+      for (let run = 0; run < offsets.length; run++) offsets[run] = runEnds[run] - start;
       this.pass(
-        eachColumn(rows, (values) => values.subarray(start, end)),
-        inner,
+        eachColumn(rows, (values) => values.subarray(start, runEnds[runs - 2])),
+        offsets,
       );
     }
     if (this.waiting.size > WAITING_FEEDS || this.waitingRows > WAITING_ROWS)
@@ -104,17 +108,8 @@ export class FeedAssembler {
 
   private pass(rows: Rows, offsets: Uint32Array): void {
     const feeds = offsets.length - 1;
-    if (this.seen) {
-      const words = wordsOf(rows);
-      const ids = new Int32Array(2 * feeds);
-      for (let feed = 0; feed < feeds; feed++) {
-        ids[2 * feed] = words[2 * offsets[feed]];
-        ids[2 * feed + 1] = words[2 * offsets[feed] + 1];
-      }
-      this.seen.indexAll(ids);
-      if (this.seen.size < this.feeds + feeds) throw new StartOver({ sortByFeed: true });
-      if (this.seen.size > REMEMBERED_FEEDS) this.seen = undefined;
-    }
+    if (this.seen?.addAll(wordsOf(rows), offsets) === false) throw new StartOver({ sortByFeed: true });
+    if (this.seen?.isFull) this.seen = undefined;
     for (let feed = 0; feed < feeds; feed++, this.feeds++) {
       if (this.settings.hasRanks) this.checkRanks(rows, offsets[feed], offsets[feed + 1]);
     }

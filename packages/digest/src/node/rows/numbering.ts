@@ -6,6 +6,7 @@ import type { ReadOptions } from "../read-options";
 
 const MAX_GROUPS = 1000;
 const MAX_VIEWPOINTS = 10_000;
+const SMALL_IDS = 2 ** 22;
 
 /** Numbers a key column's values by first sight, and calls `meet` with the row of each new one. */
 function numberKeys(chunk: Chunk, name: string, index: KeyIndex, meet: (row: number) => void): Uint32Array {
@@ -27,6 +28,8 @@ export class Numbering {
   readonly itemTexts: string[][] = [];
   private readonly groupIndex = new KeyIndex();
   private readonly itemIndexes: KeyIndex[] = [];
+  /** Item numbers plus one, by id. For ids that count up from 0, it is an eighth the size of their index. */
+  private readonly smallItems = new Int32Array(SMALL_IDS);
   private readonly labelIndex = new KeyIndex();
   /** The viewpoint of each label, by its number in `labelIndex` or in a file of labels. */
   private readonly viewpointOf: number[] = [];
@@ -52,7 +55,7 @@ export class Numbering {
     const words = chunk.words("item");
     const items = groups
       ? groups.map((group, row) => itemIndexes[group].indexOf(words[2 * row], words[2 * row + 1]))
-      : itemIndexes[0].indexAll(words);
+      : this.ungroupedItems(words);
     const parts: ((row: number) => string)[] = [];
     while (chunk.has(`itemText${parts.length}`)) parts.push(chunk.texts(`itemText${parts.length}`));
     for (let row = 0; parts.length > 0 && row < items.length; row++) {
@@ -79,6 +82,22 @@ export class Numbering {
       viewpoints[row] = this.viewpointOf[numbers[row]];
     }
     return viewpoints;
+  }
+
+  private ungroupedItems(words: Int32Array): Uint32Array {
+    const { smallItems } = this;
+    const [index] = this.itemIndexes;
+    if (words[1] !== 0) return index.indexAll(words);
+    const items = new Uint32Array(words.length >> 1);
+    for (let row = 0; row < items.length; row++) {
+      const low = words[2 * row];
+      const high = words[2 * row + 1];
+      if (high === 0 && low >= 0 && low < SMALL_IDS) {
+        smallItems[low] ||= index.indexOf(low, high) + 1;
+        items[row] = smallItems[low] - 1;
+      } else items[row] = index.indexOf(low, high);
+    }
+    return items;
   }
 
   private admit(label: string): number {

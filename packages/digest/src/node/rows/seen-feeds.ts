@@ -1,0 +1,35 @@
+import { KeyIndex } from "@feedaudit/logs";
+
+/** Feeds are often numbered from 0. Such ids need only a bit each, and pages of bits that stay zero cost nothing. */
+const SMALL_IDS = 2 ** 28;
+/** This many other ids take 200 MB. */
+const MOST_OTHER_IDS = 10_000_000;
+
+/** The ids of the feeds that were passed on. */
+export class SeenFeeds {
+  private readonly bits = new Uint8Array(SMALL_IDS / 8);
+  private readonly others = new KeyIndex();
+
+  /** Whether it should be dropped, to keep memory bounded. */
+  get isFull(): boolean {
+    return this.others.size > MOST_OTHER_IDS;
+  }
+
+  /** Adds the id on the first row of each feed, and returns whether all were new. */
+  addAll(words: Int32Array, feedOffsets: Uint32Array): boolean {
+    const { bits, others } = this;
+    for (let feed = 0; feed < feedOffsets.length - 1; feed++) {
+      const low = words[2 * feedOffsets[feed]];
+      const high = words[2 * feedOffsets[feed] + 1];
+      if (high === 0 && low >= 0 && low < SMALL_IDS) {
+        const bit = 1 << (low & 7);
+        if (bits[low >> 3] & bit) return false;
+        bits[low >> 3] |= bit;
+      } else {
+        const known = others.size;
+        if (others.indexOf(low, high) < known) return false;
+      }
+    }
+    return true;
+  }
+}
