@@ -6,11 +6,17 @@ import { createMeasure, MEASURE_OPTIONS, type Measure, type MeasureOptions } fro
 /** How a viewpoint's similarities to the slots above are combined. */
 export const REDUNDANCIES = ["max", "mean"] as const;
 
-/** The measure decides what is similar: distance for `rao` and `gaussian`, otherwise only being the same viewpoint. */
+/**
+ * The measure decides what is similar: distance for `rao` and `gaussian`, otherwise only being the same
+ * viewpoint.
+ */
 export interface MmrOptions extends Catalogue, MeasureOptions {
   /** From 0, relevance alone, to 1, novelty alone. */
   weight: number;
-  /** `max`, the default, is the classic rule. It stops diversifying once every viewpoint has appeared; `mean` does not. */
+  /**
+   * `max`, the default, is the classic rule. It stops diversifying once every viewpoint has appeared; `mean`
+   * does not.
+   */
   redundancy?: (typeof REDUNDANCIES)[number];
 }
 

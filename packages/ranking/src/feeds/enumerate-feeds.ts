@@ -14,8 +14,8 @@ export interface EnumerationProblem extends Omit<FeedProblem, "measure"> {
 }
 
 /**
- * The best feed under a floor, by trying all `viewpoints ** slots` feeds. It assumes nothing about the measure.
- * Among feeds within 1e-12 of the best engagement, the lexicographically first wins.
+ * The best feed under a floor, by trying all `viewpoints ** slots` feeds. It assumes nothing about the
+ * measure. Among feeds within 1e-12 of the best engagement, the lexicographically first wins.
  */
 export function enumerateFeeds(options: EnumerationProblem): BestFeed | FloorUnreachable {
   checkOptionNames(options, PROBLEM_OPTIONS);
@@ -38,7 +38,8 @@ function enumerate(problem: Problem): BestFeed | FloorUnreachable {
   }
   const feed = new Int32Array(slots);
   const shares = new Float64Array(viewpoints);
-  // Feeds come in lexicographic order, so the winner is the earliest record that is still tied with the latest.
+  // Feeds come in lexicographic order, so the winner is the earliest record that is still tied with the
+  // latest.
   let records: { feed: Int32Array; engagement: number }[] = [];
   let best = Number.NEGATIVE_INFINITY;
   let mostDiverse = { feed, upperBound: Number.NEGATIVE_INFINITY };

@@ -8,12 +8,17 @@ export interface ConcaveEnvelope {
   curvature: number;
 }
 
-/** Changes of shares sum to 0, so adding a constant to all of `M` alters nothing for them; it hides other directions. */
+/**
+ * Changes of shares sum to 0, so adding a constant to all of `M` alters nothing for them; it hides other
+ * directions.
+ */
 const SUM_PENALTY = 100;
 /** Far more than a Cholesky factorisation of these matrices can be wrong by. */
 const CURVATURE_MARGIN = 1e-8;
 
-/** A factor `L` with `dᵀ M d = α |d|² + |Lᵀ d|²` for every change of shares; null if α is too large for one. */
+/**
+ * A factor `L` with `dᵀ M d = α |d|² + |Lᵀ d|²` for every change of shares; null if α is too large for one.
+ */
 export function factorBeyond(
   { matrix, viewpoints }: QuadraticMeasure,
   curvature: number,
@@ -28,8 +33,9 @@ export function isConcave(measure: QuadraticMeasure): boolean {
 }
 
 /**
- * Viewpoints on a line always give a concave measure; a custom distance matrix may not. Adding `β (1 − |q|²)`,
- * which is never negative for shares, makes it concave, so bounds stay valid at the price of being looser.
+ * Viewpoints on a line always give a concave measure; a custom distance matrix may not. Adding
+ * `β (1 − |q|²)`, which is never negative for shares, makes it concave, so bounds stay valid at the price of
+ * being looser.
  */
 export function concaveEnvelope(measure: QuadraticMeasure): ConcaveEnvelope {
   const curvature = leastCurvature(measure);

@@ -4,8 +4,8 @@ import { asFunction, createMeasure, MEASURE_OPTIONS, type MeasureOptions } from 
 import { xLogX } from "./separable";
 
 /**
- * The diversity of one mix of viewpoints. `shares` has a weight per viewpoint of the catalogue, zeros included,
- * and is scaled to sum to 1. `diversity({ shares: [1, 1, 0, 0] })` is 0.5.
+ * The diversity of one mix of viewpoints. `shares` has a weight per viewpoint of the catalogue, zeros
+ * included, and is scaled to sum to 1. `diversity({ shares: [1, 1, 0, 0] })` is 0.5.
  */
 export function diversity(options: { shares: ArrayLike<number> } & MeasureOptions): number {
   checkOptionNames(options, ["shares", ...MEASURE_OPTIONS]);

@@ -24,9 +24,9 @@ export interface Hint {
 }
 
 /**
- * Looks for better feeds by simulated annealing on `engagement + λ diversity`, from the incumbent. A hard floor would
- * block most moves; instead λ rises while the feed is under the floor and falls while it is over, so the walk keeps
- * crossing it. Good feeds only make the proof shorter: nothing here bears on its validity.
+ * Looks for better feeds by simulated annealing on `engagement + λ diversity`, from the incumbent. A hard
+ * floor would block most moves; instead λ rises while the feed is under the floor and falls while it is over,
+ * so the walk keeps crossing it. Good feeds only make the proof shorter: nothing here bears on its validity.
  */
 export function* anneal(incumbent: Incumbent, moves: number, hint?: Hint): Steps {
   const annealer = new Annealer(
@@ -56,10 +56,10 @@ class Annealer {
   private readonly feed: Int32Array;
   private readonly byAttention: Int32Array;
   private readonly transfers: Transfers;
-  private engagement: number;
+  private engagement = 0;
   /** Diversity above the floor. */
-  private slack: number;
-  private multiplier: number;
+  private slack = 0;
+  private multiplier = 0;
 
   constructor(
     private readonly incumbent: Incumbent,

@@ -28,9 +28,9 @@ import { diverseFeed } from "./starting-feed";
 export type SearchResult = BestFeed | FloorUnreachable | SearchStopped;
 
 /**
- * The feed with the most engagement among those whose diversity meets the floor. It ends with a proven optimum, with a
- * proof that the floor is unreachable or, at a limit, with its best feed and a bound that no feed can exceed.
- * If it stops with neither a feed nor a proof, it refuses with `search-stopped`.
+ * The feed with the most engagement among those whose diversity meets the floor. It ends with a proven
+ * optimum, with a proof that the floor is unreachable or, at a limit, with its best feed and a bound that no
+ * feed can exceed. If it stops with neither a feed nor a proof, it refuses with `search-stopped`.
  */
 export async function bestFeed(options: FeedProblem & SearchLimits): Promise<SearchResult> {
   checkOptionNames(options, [...PROBLEM_OPTIONS, ...LIMIT_OPTIONS]);

@@ -8,7 +8,10 @@ import { Budget, LIMIT_OPTIONS, type SearchLimits } from "./budget";
 const DEFAULT_POINTS = 11;
 const ABOVE_ANY_MEASURE = 2;
 
-/** A problem to solve at several floors. The limits are for the whole frontier, except `gap`, which is for each point. */
+/**
+ * A problem to solve at several floors. The limits are for the whole frontier, except `gap`, which is for
+ * each point.
+ */
 export interface FrontierOptions extends Omit<FeedProblem, "floor">, SearchLimits {
   /** By default, 11 even steps from 0 to the highest diversity found. */
   floors?: ArrayLike<number>;
@@ -22,7 +25,9 @@ export interface Frontier {
   points: (SearchResult & { floor: number })[];
 }
 
-/** What each level of diversity costs. Cost never falls as the floor rises, even where a search stops early. */
+/**
+ * What each level of diversity costs. Cost never falls as the floor rises, even where a search stops early.
+ */
 export async function costFrontier(options: FrontierOptions): Promise<Frontier> {
   checkOptionNames(options, [
     "floors",

@@ -10,8 +10,8 @@ export function diversityCeiling({ measure, weights, viewpoints, diversityOf }: 
 }
 
 /**
- * For a symmetric measure, a bound on the diversity of a partly filled feed whose `open` slots may go only to the
- * `eligible` viewpoints. What each of those already holds is treated as one more indivisible piece.
+ * For a symmetric measure, a bound on the diversity of a partly filled feed whose `open` slots may go only to
+ * the `eligible` viewpoints. What each of those already holds is treated as one more indivisible piece.
  */
 export function completionCeiling(
   problem: Problem,
@@ -27,9 +27,9 @@ export function completionCeiling(
 }
 
 /**
- * Each oversized piece gets a viewpoint of its own, and the rest is spread equally over the others. For every `j`, the
- * `j` largest of these shares add up to no more than those of any real division of the pieces. A symmetric concave
- * measure is therefore at least as high here as on any of them.
+ * Each oversized piece gets a viewpoint of its own, and the rest is spread equally over the others. For every
+ * `j`, the `j` largest of these shares add up to no more than those of any real division of the pieces. A
+ * symmetric concave measure is therefore at least as high here as on any of them.
  */
 function evenestShares(pieces: Float64Array, viewpoints: number): Float64Array {
   const largestFirst = pieces.toSorted().reverse();

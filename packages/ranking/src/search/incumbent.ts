@@ -8,8 +8,9 @@ export type Goal = "engagement" | "diversity";
 /**
  * The best feed so far, and a bound on the best there is.
  *
- * Every bound in the search is a bound on `engagement + λ (diversity − floor)`, which for any λ ≥ 0 is at least the
- * engagement of a feed that meets the floor. The diversity goal is the case of no relevance, no floor and λ = 1.
+ * Every bound in the search is a bound on `engagement + λ (diversity − floor)`, which for any λ ≥ 0 is at
+ * least the engagement of a feed that meets the floor. The diversity goal is the case of no relevance, no
+ * floor and λ = 1.
  */
 export class Incumbent {
   /** The relevance and floor of that expression; the floor has its tolerance taken off. */
@@ -39,7 +40,9 @@ export class Incumbent {
     this.offer(start);
   }
 
-  /** Keeps the feed if it is the best so far. Values are always computed afresh here, never taken on trust. */
+  /**
+   * Keeps the feed if it is the best so far. Values are always computed afresh here, never taken on trust.
+   */
   offer(feed: Int32Array): void {
     const { problem } = this;
     const value = this.goal === "engagement" ? engagementOf(problem, feed) : flooredDiversity(problem, feed);
@@ -68,12 +71,17 @@ export class Incumbent {
     if (upperBound < this.upperBound) this.upperBound = upperBound;
   }
 
-  /** Takes the bound that follows from parts which hold, between them, every feed that could beat this one. */
+  /**
+   * Takes the bound that follows from parts which hold, between them, every feed that could beat this one.
+   */
   tightenTo(parts: readonly { bound: number }[]): void {
     this.tighten(parts.reduce((highest, part) => Math.max(highest, part.bound), this.value));
   }
 
-  /** What to add to a bound, whose terms are of about this size, to cover rounding: thousands of times its error. */
+  /**
+   * What to add to a bound, whose terms are of about this size, to cover rounding: thousands of times its
+   * error.
+   */
   roundingMargin(size: number): number {
     return 1e-12 * (this.scale + size);
   }

@@ -9,9 +9,9 @@ import { precedes, type Quest, type SearchSpace, walk } from "./tree";
 const GROWTH = 3;
 
 /**
- * Raises the incumbent's value and lowers its bound until they meet, and returns the space in which that was proven.
- * No one knows beforehand how hard a problem is, so the work comes in rounds, each several times the size of the last:
- * look for better feeds, improve the bounds, then walk the trees.
+ * Raises the incumbent's value and lowers its bound until they meet, and returns the space in which that was
+ * proven. No one knows beforehand how hard a problem is, so the work comes in rounds, each several times the
+ * size of the last: look for better feeds, improve the bounds, then walk the trees.
  */
 export function* maximise(incumbent: Incumbent): Steps<SearchSpace> {
   const { viewpoints, slots, weights } = incumbent.problem;
@@ -36,8 +36,9 @@ export function* maximise(incumbent: Incumbent): Steps<SearchSpace> {
 }
 
 /**
- * A depth-first walk proves nothing until it ends. So each walk asks only whether any feed reaches a target a little
- * under the present bound. A walk that ends either finds the part's best feed or makes that target its new bound.
+ * A depth-first walk proves nothing until it ends. So each walk asks only whether any feed reaches a target a
+ * little under the present bound. A walk that ends either finds the part's best feed or makes that target its
+ * new bound.
  */
 class Descent {
   /** How far under the bound to aim, as a share of the gap. */
@@ -83,7 +84,10 @@ class Descent {
   }
 }
 
-/** With the best engagement proven, replaces `firstTied` by the lexicographically first feed that ties with it. */
+/**
+ * With the best engagement proven, replaces `firstTied` by the lexicographically first feed that ties with
+ * it.
+ */
 export function* settleTies(incumbent: Incumbent, space: SearchSpace, firstTied: Int32Array): Steps {
   const { problem } = incumbent;
   const cutoff = incumbent.value - problem.tieTolerance;

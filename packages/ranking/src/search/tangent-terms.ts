@@ -3,8 +3,8 @@ import type { QuadraticMeasure } from "../measures/quadratic";
 import type { ConcaveTerms } from "../measures/separable";
 
 /**
- * One term per viewpoint, whose sum is at least a concave quadratic measure and touches it at `anchor`. With `d = q − anchor`,
- * `D(q) = D(anchor) + ∇D · d − dᵀ M d`, and the last part is at least `α |d|²`.
+ * One term per viewpoint, whose sum is at least a concave quadratic measure and touches it at `anchor`. With
+ * `d = q − anchor`, `D(q) = D(anchor) + ∇D · d − dᵀ M d`, and the last part is at least `α |d|²`.
  */
 export class TangentTerms implements ConcaveTerms {
   private readonly gradient: Float64Array;

@@ -6,7 +6,9 @@ import { xLogX } from "../measures/separable";
 /** The most distinct viewpoints that a log may have. */
 export const MAX_LABELS = 65_535;
 
-/** Whole feeds, an entry per row. A feed's rows are adjacent, in any order of rank, and ranks may be skipped. */
+/**
+ * Whole feeds, an entry per row. A feed's rows are adjacent, in any order of rank, and ranks may be skipped.
+ */
 export interface ServedFeeds {
   /** Feed `f` holds rows `feedOffsets[f]` up to `feedOffsets[f + 1]`. */
   feedOffsets: Uint32Array;
@@ -24,7 +26,9 @@ export function checkLabelCount(labels: number): void {
   );
 }
 
-/** The viewpoints of one feed at a time. Its work depends on the feed's length, not on the number of labels. */
+/**
+ * The viewpoints of one feed at a time. Its work depends on the feed's length, not on the number of labels.
+ */
 export class FeedMix {
   /** One more than the highest viewpoint seen. */
   labels = 0;
@@ -106,7 +110,10 @@ export class FeedMix {
     return Math.max(0, measure.valueAmong(shares, present, distinct));
   }
 
-  /** `H = (W log W − Σ w log w) / W` for weights `w` that sum to `W`, which lets tables supply most logarithms. */
+  /**
+   * `H = (W log W − Σ w log w) / W` for weights `w` that sum to `W`, which lets tables supply most
+   * logarithms.
+   */
   private measureEntropies(): void {
     const { present, counts, countTerms, rankTerms, someRank, attention, rows, totalAttention } = this;
     let displayed = countTerms[rows];

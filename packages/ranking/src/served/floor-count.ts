@@ -4,8 +4,8 @@ import { meetsFloor } from "../feeds/score";
 import { MAX_LABELS } from "./feed-mix";
 
 /**
- * Counts exactly the feeds under a floor. An entropy `H` in nats is under it when `H / log k` is, and `k` may be known
- * only after the last feed. So each feed is filed under the smallest `k` that would fail it.
+ * Counts exactly the feeds under a floor. An entropy `H` in nats is under it when `H / log k` is, and `k` may
+ * be known only after the last feed. So each feed is filed under the smallest `k` that would fail it.
  */
 export class FloorCount {
   private readonly byFirstFailing: Float64Array;

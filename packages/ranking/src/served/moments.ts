@@ -28,7 +28,10 @@ export class Moments {
     return this.count > 1 ? Math.sqrt(this.squaredDeviations / (this.count - 1)) : 0;
   }
 
-  /** Student's interval for the mean in units of `unit`, within the possible range. One feed leaves the whole range. */
+  /**
+   * Student's interval for the mean in units of `unit`, within the possible range. One feed leaves the whole
+   * range.
+   */
   interval(unit: number, lowest: number, highest: number): Interval {
     if (this.count < 2) return { low: lowest, high: highest, level: LEVEL };
     const reach = (studentCritical(this.count - 1) * this.standardDeviation) / Math.sqrt(this.count);

@@ -40,7 +40,10 @@ export interface PooledDiversity {
   viewpoints: number;
   displayed: { status: "ok"; upperBound: number };
   exposed: { status: "ok"; upperBound: number } | ExposureRefusal;
-  /** What is bounded: the plain mean over feeds, or only the mean that weights a feed by its rows or its attention. */
+  /**
+   * What is bounded: the plain mean over feeds, or only the mean that weights a feed by its rows or its
+   * attention.
+   */
   bounds: "mean" | "weighted-mean";
   message: string;
 }
@@ -56,9 +59,10 @@ const MESSAGES = {
 };
 
 /**
- * The diversity of all feeds' shares taken together. Pooled shares are the mean of the feeds' shares, each feed weighted
- * by its rows or its total attention, so a concave measure of them is at least the same weighted mean of the measure.
- * That is the plain mean only when all feeds have the same ranks. The difference of two bounds says nothing of burial.
+ * The diversity of all feeds' shares taken together. Pooled shares are the mean of the feeds' shares, each
+ * feed weighted by its rows or its total attention, so a concave measure of them is at least the same
+ * weighted mean of the measure. That is the plain mean only when all feeds have the same ranks. The
+ * difference of two bounds says nothing of burial.
  */
 export function pooledDiversity(
   options: PooledDiversityOptions,

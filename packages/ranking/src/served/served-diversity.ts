@@ -136,7 +136,10 @@ export class ServedDiversity {
     this.mergedLabels = Math.max(this.mergedLabels, other.mergedLabels, other.mix.labels);
   }
 
-  /** The result so far. Unless their count is given here or at the start, viewpoints run up to the highest one seen. */
+  /**
+   * The result so far. Unless their count is given here or at the start, viewpoints run up to the highest one
+   * seen.
+   */
   finish(options: { viewpoints?: number } = {}): ServedDiversityResult | Refusal<"too-little-data"> {
     checkOptionNames(options, ["viewpoints"]);
     const { feeds, below, exposureRefusal } = this;

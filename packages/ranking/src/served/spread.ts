@@ -16,7 +16,10 @@ export interface Spread {
   effectiveViewpoints: number;
 }
 
-/** Values are entropies in nats, at most log 65,535, or measures, at most 2. A bin is under 0.001 × log 2 wide. */
+/**
+ * Values are entropies in nats, at most log 65,535, or measures, at most 2. A bin is under 0.001 × log 2
+ * wide.
+ */
 const HIGHEST_VALUE = 11.2;
 const BINS_PER_UNIT = 1_500;
 const BARS_PER_UNIT = 20;

@@ -4,9 +4,9 @@ import { QuadraticMeasure } from "../../measures/quadratic";
 /**
  * How far below its tangent terms a quadratic measure must lie, given the counts chosen so far.
  *
- * With `d = shares − anchor`, the terms leave out `dᵀ (M − α I) d`. A Cholesky factor, taken from the last level to the
- * first, writes that as a sum of squares of which the `j`-th depends only on the levels up to `j`. So each choice
- * settles one square, and the squares still open can only lower diversity further.
+ * With `d = shares − anchor`, the terms leave out `dᵀ (M − α I) d`. A Cholesky factor, taken from the last
+ * level to the first, writes that as a sum of squares of which the `j`-th depends only on the levels up to
+ * `j`. So each choice settles one square, and the squares still open can only lower diversity further.
  */
 export class CommittedBend {
   private readonly factor: Float64Array;

@@ -7,9 +7,9 @@ import type { Incumbent } from "../incumbent";
 const BISECTIONS = 16;
 
 /**
- * The shares at which to take the tangent of a quadratic measure: about the best ones when slots may be split between
- * viewpoints. Frank-Wolfe steps find them for a given λ, and λ is bisected until they sit on the floor.
- * Any anchor gives a valid bound; a good one gives a tight bound.
+ * The shares at which to take the tangent of a quadratic measure: about the best ones when slots may be split
+ * between viewpoints. Frank-Wolfe steps find them for a given λ, and λ is bisected until they sit on the
+ * floor. Any anchor gives a valid bound; a good one gives a tight bound.
  */
 export function* findAnchor(
   incumbent: Incumbent,

@@ -8,11 +8,16 @@ import { findAnchor } from "./count-anchor";
 import { CountTables } from "./count-tables";
 import { CountTree } from "./count-tree";
 
-/** Deep in the tree the best λ differs from the root's, so each node is bounded at several multiples of it. */
+/**
+ * Deep in the tree the best λ differs from the root's, so each node is bounded at several multiples of it.
+ */
 const MULTIPLES = [1, 0.8, 1.25, 0.5, 2, 0, 8, 1000];
 const MAX_ANCHOR_STEPS = 500;
 const GOLDEN_SECTIONS = 24;
-/** The share of the curvature that goes into the tangent terms. The rest keeps the Cholesky factor well away from singular. */
+/**
+ * The share of the curvature that goes into the tangent terms. The rest keeps the Cholesky factor well away
+ * from singular.
+ */
 const CURVATURE_IN_TERMS = 0.9;
 
 /** The feeds of a problem whose slots all weigh the same, as a single part. */

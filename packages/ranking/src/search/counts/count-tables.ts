@@ -3,8 +3,9 @@ import type { ConcaveTerms } from "../../measures/separable";
 import type { Incumbent } from "../incumbent";
 
 /**
- * When every slot weighs the same, diversity depends only on how many slots each viewpoint gets, and the best layout
- * gives the most attention to the most relevant. A feed is then a count per level, viewpoints taken by falling relevance.
+ * When every slot weighs the same, diversity depends only on how many slots each viewpoint gets, and the best
+ * layout gives the most attention to the most relevant. A feed is then a count per level, viewpoints taken by
+ * falling relevance.
  */
 export class CountTables {
   readonly slots: number;
@@ -39,8 +40,9 @@ export class CountTables {
   }
 
   /**
-   * For each level and number of slots used, the most `engagement + λ (Σ terms − floor)` that the remaining levels
-   * can add, by dynamic programming. Entry `level × (slots + 1) + used`; entry 0 bounds the whole problem.
+   * For each level and number of slots used, the most `engagement + λ (Σ terms − floor)` that the remaining
+   * levels can add, by dynamic programming. Entry `level × (slots + 1) + used`; entry 0 bounds the whole
+   * problem.
    */
   completions(multiplier: number): Float64Array {
     const { slots, terms, incumbent } = this;

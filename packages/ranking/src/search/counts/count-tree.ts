@@ -10,7 +10,9 @@ export class CountTree implements Tree {
   readonly levels: number;
   work = 0;
   private readonly counts: Int32Array;
-  /** By level, before its choice: slots used, engagement, and a bound on what the choices add to diversity. */
+  /**
+   * By level, before its choice: slots used, engagement, and a bound on what the choices add to diversity.
+   */
   private readonly used: Int32Array;
   private readonly engagement: Float64Array;
   private readonly diversity: Float64Array;
@@ -33,8 +35,8 @@ export class CountTree implements Tree {
     this.diversity = new Float64Array(this.levels + 1);
     this.bounds = new Float64Array(problem.slots + 1);
     this.byAttention = descendingOrder(problem.attention);
-    // Under a symmetric measure, handing a less relevant viewpoint's surplus to the one before it keeps diversity.
-    // That is ruled out only where it gives an earlier feed, or gains more than a tie.
+    // Under a symmetric measure, handing a less relevant viewpoint's surplus to the one before it keeps
+    // diversity. That is ruled out only where it gives an earlier feed, or gains more than a tie.
     const faintest = Math.min(...problem.attention);
     this.cappedByPrevious = Array.from(byRelevance, (viewpoint, level) => {
       if (level === 0 || !problem.measure.symmetric) return false;
@@ -107,8 +109,8 @@ export class CountTree implements Tree {
   }
 
   /**
-   * The first tied feed with the counts of the first `chosen` levels. Open slots get the lowest number and the highest
-   * relevance of the viewpoints still to come, so no real feed of the branch can come before it.
+   * The first tied feed with the counts of the first `chosen` levels. Open slots get the lowest number and
+   * the highest relevance of the viewpoints still to come, so no real feed of the branch can come before it.
    */
   private arrange(chosen: number, cutoff: number): Int32Array {
     const { problem, byRelevance } = this.incumbent;

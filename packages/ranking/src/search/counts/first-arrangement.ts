@@ -6,9 +6,10 @@ export interface Stock {
 }
 
 /**
- * The lexicographically first way to lay out a stock that earns at least `lowest`. Each slot in turn takes the lowest
- * viewpoint that leaves this within reach, the best use of the rest being to match relevance to attention in order.
- * `stocks` go from most to least relevant, and `byAttention` lists the slots from most to least attention.
+ * The lexicographically first way to lay out a stock that earns at least `lowest`. Each slot in turn takes
+ * the lowest viewpoint that leaves this within reach, the best use of the rest being to match relevance to
+ * attention in order. `stocks` go from most to least relevant, and `byAttention` lists the slots from most to
+ * least attention.
  */
 export function firstArrangement(
   stocks: readonly Stock[],

@@ -4,13 +4,13 @@ import type { Region } from "./region";
 const OUT_OF_RANGE = Number.NEGATIVE_INFINITY;
 
 /**
- * The pricing bound for a partly filled feed, as look-ups. For each viewpoint, level and cell, a table holds the most
- * profit that the viewpoint can still make from that cell with the slots from that level on:
+ * The pricing bound for a partly filled feed, as look-ups. For each viewpoint, level and cell, a table holds
+ * the most profit that the viewpoint can still make from that cell with the slots from that level on:
  *
  *     best[level][cell] = max(best[level + 1][cell], best[level + 1][cell + step] − price).
  *
- * A node's bound is the sum of those entries and of the prices of the open slots. Near the leaves few sets are left, so
- * the tables also know which shares can no longer be hit.
+ * A node's bound is the sum of those entries and of the prices of the open slots. Near the leaves few sets
+ * are left, so the tables also know which shares can no longer be hit.
  */
 export class CompletionTables {
   /** The work of building the tables. */

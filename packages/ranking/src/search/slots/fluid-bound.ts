@@ -17,12 +17,14 @@ interface Pouring {
 }
 
 /**
- * The bound for `rao` and `gaussian` that treats the open slots as a fluid. A concave measure lies under its tangent,
- * so at any shares `x` and any λ ≥ 0, with `score = gain + λ ∇D(x)`, every completion is worth at most
+ * The bound for `rao` and `gaussian` that treats the open slots as a fluid. A concave measure lies under its
+ * tangent, so at any shares `x` and any λ ≥ 0, with `score = gain + λ ∇D(x)`, every completion is worth at
+ * most
  *
  *     engagement(x) + λ (D(x) − floor) + Σ poured × (highest score − score).
  *
- * Moving fluid from the lowest score to the highest shrinks the last part. Each node starts from its parent's pouring.
+ * Moving fluid from the lowest score to the highest shrinks the last part. Each node starts from its parent's
+ * pouring.
  */
 export class FluidBound {
   work = 0;
@@ -47,7 +49,10 @@ export class FluidBound {
     this.levels[0].product = measure.product(this.levels[0].shares);
   }
 
-  /** Bisects for the lowest value ruled out with every slot open, and returns the shares that came nearest to it. */
+  /**
+   * Bisects for the lowest value ruled out with every slot open, and returns the shares that came nearest to
+   * it.
+   */
   *settleRoot(): Steps<Float64Array> {
     const { incumbent } = this;
     let low = incumbent.value - 1e-9 * incumbent.scale;
@@ -70,7 +75,8 @@ export class FluidBound {
     const child = this.levels[level + 1];
     const { matrix, viewpoints } = this.measure;
     const weight = this.order.weights[level];
-    // The slot replaces the fluid that its viewpoint had, and all the other fluid shrinks to make up any difference.
+    // The slot replaces the fluid that its viewpoint had, and all the other fluid shrinks to make up any
+    // difference.
     const replaced = Math.min(weight, parent.poured[viewpoint]);
     let left = 0;
     for (let other = 0; other < viewpoints; other++) {
@@ -90,7 +96,10 @@ export class FluidBound {
     child.multiplier = parent.multiplier;
   }
 
-  /** Whether, within so many steps, it can be shown that every feed below this level's node is worth under `cutoff`. */
+  /**
+   * Whether, within so many steps, it can be shown that every feed below this level's node is worth under
+   * `cutoff`.
+   */
   rulesOut(level: number, cutoff: number, steps: number): boolean {
     const { incumbent, measure } = this;
     const { gains } = this.order;

@@ -19,16 +19,18 @@ interface Column extends Bundle {
 }
 
 const NEWTON_STEPS = 12;
-/** μ and λ must travel far on slight gradients, so they are damped this much less than the prices of slots. */
+/**
+ * μ and λ must travel far on slight gradients, so they are damped this much less than the prices of slots.
+ */
 const SHARED_DAMPING = 1e-2;
 const BUNDLES_KEPT = 16;
 /** Bundles this many temperatures below a viewpoint's best have no weight to speak of. */
 const NEGLIGIBLE = 14;
 
 /**
- * Proposes prices from the bundles seen so far, by minimising the bound with each viewpoint's maximum replaced by
- * a soft maximum, `T log Σ exp(profit / T)`. That is smooth and convex, so damped Newton steps suit it, and it favours
- * prices under which second-best bundles lose clearly, which is what prunes a tree.
+ * Proposes prices from the bundles seen so far, by minimising the bound with each viewpoint's maximum
+ * replaced by a soft maximum, `T log Σ exp(profit / T)`. That is smooth and convex, so damped Newton steps
+ * suit it, and it favours prices under which second-best bundles lose clearly, which is what prunes a tree.
  * The bound itself is always computed elsewhere, over all bundles: a poor proposal cannot make it wrong.
  */
 export class PriceModel {
@@ -60,7 +62,9 @@ export class PriceModel {
     return { slots: point.slice(0, slots), share: point[slots], floor: point[slots + 1] };
   }
 
-  /** Adds the bundle if it beats all that the viewpoint has at the present prices, and returns by how much. */
+  /**
+   * Adds the bundle if it beats all that the viewpoint has at the present prices, and returns by how much.
+   */
   addIfBetter(viewpoint: number, bundle: Bundle): number {
     const column = this.toColumn(bundle);
     const lead = profit(column, this.point) - Math.max(...this.profits(viewpoint));
@@ -166,7 +170,10 @@ function profit({ engagement, prices, usage }: Column, point: Float64Array): num
   return total;
 }
 
-/** Its gradient is minus the mean usage, and its Hessian the covariance of usage over `T`, under the soft weights. */
+/**
+ * Its gradient is minus the mean usage, and its Hessian the covariance of usage over `T`, under the soft
+ * weights.
+ */
 function softMaximum(
   columns: Column[],
   point: Float64Array,

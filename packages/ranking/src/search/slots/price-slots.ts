@@ -19,13 +19,14 @@ interface Quote {
 }
 
 /**
- * Puts a price on every slot and lets each viewpoint buy whichever set of slots it likes, without regard to the others.
- * In a real feed each slot is bought exactly once, so for any prices π, μ and λ ≥ 0 its value is at most
+ * Puts a price on every slot and lets each viewpoint buy whichever set of slots it likes, without regard to
+ * the others. In a real feed each slot is bought exactly once, so for any prices π, μ and λ ≥ 0 its value is
+ * at most
  *
  *     Σ π + μ − λ floor + Σ_viewpoints max_set [(gain − μ) share(set) + λ term(share(set)) − π(set)].
  *
- * Unlike a bound that treats attention as a fluid, this knows that slots are indivisible. One knapsack table serves all
- * viewpoints. Their best sets go to the model, which proposes the next prices (column generation).
+ * Unlike a bound that treats attention as a fluid, this knows that slots are indivisible. One knapsack table
+ * serves all viewpoints. Their best sets go to the model, which proposes the next prices (column generation).
  * Returns null when the region cannot hold the answer.
  */
 export function* priceSlots(incumbent: Incumbent, draft: RegionDraft): Steps<Region | null> {

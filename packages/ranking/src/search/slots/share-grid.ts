@@ -6,9 +6,9 @@ const SUM_ERROR = 1e-13;
 /**
  * Slot weights rounded to whole cells, so that tables can be indexed by a viewpoint's share.
  *
- * Rounding loses nothing from a bound. For each cell we record the least and greatest true weight of the sets of slots
- * that land on it, and value the cell by the tangent at the middle of that range, taken at its better end. A concave
- * term lies under its tangent, so no set is worth more than its cell.
+ * Rounding loses nothing from a bound. For each cell we record the least and greatest true weight of the sets
+ * of slots that land on it, and value the cell by the tangent at the middle of that range, taken at its
+ * better end. A concave term lies under its tangent, so no set is worth more than its cell.
  */
 export class ShareGrid {
   /** Each slot's weight, in cells. */
@@ -47,7 +47,10 @@ export class ShareGrid {
     return [first, last];
   }
 
-  /** The knapsack table: the least total cost of a set of slots on each cell. `taken` records how it was reached. */
+  /**
+   * The knapsack table: the least total cost of a set of slots on each cell. `taken` records how it was
+   * reached.
+   */
   cheapestSets(costs: Float64Array, taken?: Uint8Array): Float64Array {
     const { steps, cells } = this;
     const cheapest = new Float64Array(cells).fill(Number.POSITIVE_INFINITY);

@@ -5,12 +5,15 @@ import type { SlotOrder } from "./slot-order";
 const SHARE_TOLERANCE = 1e-7;
 
 /**
- * What a symmetric measure allows. Two viewpoints can then exchange all their slots without changing diversity, so
- * in a best feed the more relevant one never has the smaller share, and equally relevant ones are interchangeable.
+ * What a symmetric measure allows. Two viewpoints can then exchange all their slots without changing
+ * diversity, so in a best feed the more relevant one never has the smaller share, and equally relevant ones
+ * are interchangeable.
  */
 export class ShareOrder {
   private readonly byRelevance: Int32Array;
-  /** Whether the viewpoint at each place is so much more relevant than the next that an exchange is no tie. */
+  /**
+   * Whether the viewpoint at each place is so much more relevant than the next that an exchange is no tie.
+   */
   private readonly leadsNext: Uint8Array;
   /** The previous viewpoint of the same relevance, or −1. */
   private readonly twins: Int32Array;
@@ -25,7 +28,9 @@ export class ShareOrder {
     );
   }
 
-  /** Whether the open weight is enough to lift every share to the level of those that it must not be under. */
+  /**
+   * Whether the open weight is enough to lift every share to the level of those that it must not be under.
+   */
   canBeRestored(shares: Float64Array, open: number): boolean {
     const { byRelevance, leadsNext } = this;
     let largest = 0;
@@ -60,7 +65,10 @@ export class ShareOrder {
     }
   }
 
-  /** Whether an earlier viewpoint is in the very same position, so that trying this one would repeat its branch. */
+  /**
+   * Whether an earlier viewpoint is in the very same position, so that trying this one would repeat its
+   * branch.
+   */
   repeatsTwin(viewpoint: number, shares: Float64Array): boolean {
     const twin = this.twins[viewpoint];
     return twin >= 0 && shares[twin] === shares[viewpoint];

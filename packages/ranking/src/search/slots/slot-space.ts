@@ -14,19 +14,25 @@ import { ShareOrder } from "./share-order";
 import { orderSlots, type SlotOrder } from "./slot-order";
 import { SlotTree } from "./slot-tree";
 
-/** A gap above this comes from the shape of the feed, and cutting helps. Below, it comes from fine sums of slots. */
+/**
+ * A gap above this comes from the shape of the feed, and cutting helps. Below, it comes from fine sums of
+ * slots.
+ */
 const WIDE_GAP = 1e-4;
 /** Each grid is this many times finer than the one before. */
 const REFINEMENT = 3;
-/** A finer grid slows all later pricing, so it waits until rounding is this share of the gap, or cuts stop helping. */
+/**
+ * A finer grid slows all later pricing, so it waits until rounding is this share of the gap, or cuts stop
+ * helping.
+ */
 const WORTHWHILE_ROUNDING = 0.25;
 const MAX_FUTILE_CUTS = 3;
 const MAX_REGIONS = 2_000;
 
 /**
- * The feeds of a rank-aware problem, divided into regions by the shares of viewpoints (branch and price).
- * The pricing bound lets a viewpoint take a blend of a small set and a large one, which no feed can. Cutting its range
- * between the two forbids the blend, and each side gets prices of its own.
+ * The feeds of a rank-aware problem, divided into regions by the shares of viewpoints (branch and price). The
+ * pricing bound lets a viewpoint take a blend of a small set and a large one, which no feed can. Cutting its
+ * range between the two forbids the blend, and each side gets prices of its own.
  */
 export class SlotSpace implements SearchSpace {
   parts: (Region & Part)[] = [];
@@ -66,7 +72,10 @@ export class SlotSpace implements SearchSpace {
     return new TangentTerms(envelope.measure, envelope.curvature, yield* this.fluid.settleRoot());
   }
 
-  /** What should take a region's place: its halves, itself on a finer grid, or nothing if only a walk can help. */
+  /**
+   * What should take a region's place: its halves, itself on a finer grid, or nothing if only a walk can
+   * help.
+   */
   private *successors(region: Region, size: number): Steps<RegionDraft[]> {
     const gap = region.bound - this.incumbent.value;
     const cutsHelp = this.fluid === undefined && gap > WIDE_GAP * this.incumbent.scale;

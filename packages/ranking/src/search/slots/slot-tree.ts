@@ -15,7 +15,10 @@ export class SlotTree implements Tree {
   /** Open slots hold viewpoint 0, which makes this the first feed, lexicographically, of the branch. */
   private readonly partial: Int32Array;
   private readonly shares: Float64Array;
-  /** By level: the chosen viewpoint's share before the choice, and the most that the branch can earn with no floor. */
+  /**
+   * By level: the chosen viewpoint's share before the choice, and the most that the branch can earn with no
+   * floor.
+   */
   private readonly sharesBefore: Float64Array;
   private readonly ceilings: Float64Array;
   private readonly bounds: Float64Array[];
@@ -48,7 +51,8 @@ export class SlotTree implements Tree {
     this.work += 0.5 + bounds.length / 6;
     // Equal slots can exchange viewpoints, so only the ascending arrangement is tried: it is the first.
     const follows = level > 0 && weights[level] === weights[level - 1] && slots[level] > slots[level - 1];
-    // Skipping twins keeps the first feed in the order of the levels, which settles ties only if that is rank order.
+    // Skipping twins keeps the first feed in the order of the levels, which settles ties only if that is rank
+    // order.
     const twins = firstTied === undefined || this.inRankOrder ? this.shareOrder : undefined;
     let count = 0;
     for (
