@@ -57,7 +57,8 @@ async function timeSearch(problem, repeats) {
     cpu = (user + system) / 1e6;
   };
   const { first } = await timeCall(search, 0);
-  const seconds = first < QUICK ? (await timeCall(search, repeats)).seconds : first;
+  if (first >= QUICK) return { result, seconds: first, cpu };
+  const { seconds } = await timeCall(search, Math.max(repeats, Math.floor(QUICK / first)));
   return { result, seconds, cpu };
 }
 

@@ -77,6 +77,12 @@ test("distances that break concavity are noticed, and get a concave measure abov
   );
 });
 
+test("squared distances, which are only just concave, count as concave", () => {
+  const positions = [0, 1, 2, 7];
+  const distances = positions.map((from) => positions.map((to) => (from - to) ** 2));
+  expect(isConcave(createMeasure({ measure: "rao", distances }, 4) as QuadraticMeasure)).toBe(true);
+});
+
 test("a feed that buries a viewpoint", () => {
   const feed = describeFeed({
     ranking: [0, 0, 0, 0, 0, 0, 3, 3],

@@ -1,4 +1,5 @@
 import { cholesky } from "../algebra/cholesky";
+import { sum } from "../algebra/vectors";
 import { QuadraticMeasure } from "./quadratic";
 
 /** A concave quadratic measure that is nowhere below the real one. */
@@ -23,7 +24,15 @@ export function factorBeyond(
   { matrix, viewpoints }: QuadraticMeasure,
   curvature: number,
 ): Float64Array | null {
-  const shifted = addToDiagonal(matrix, viewpoints, -curvature).map((entry) => entry + SUM_PENALTY);
+  // Taking out row and column means changes nothing for changes of shares, and frees them from other
+  // directions.
+  const means = Float64Array.from(
+    { length: viewpoints },
+    (_, row) => sum(matrix.subarray(row * viewpoints, (row + 1) * viewpoints)) / viewpoints,
+  );
+  const shifted = addToDiagonal(matrix, viewpoints, -curvature).map(
+    (entry, cell) => entry - means[Math.floor(cell / viewpoints)] - means[cell % viewpoints] + SUM_PENALTY,
+  );
   return cholesky(shifted, viewpoints);
 }
 

@@ -19,7 +19,10 @@ export function* maximise(incumbent: Incumbent): Steps<SearchSpace> {
     ? new CountSpace(incumbent)
     : new SlotSpace(incumbent);
   const descent = new Descent(incumbent, space);
-  for (let size = 32 * slots; ; size *= GROWTH) {
+  // Size is the resolution of the grid, and sets the effort. Short feeds start lower, since most need one
+  // round.
+  const firstSize = slots * Math.min(Math.max(slots, 8), 32);
+  for (let size = firstSize; ; size *= GROWTH) {
     const effort = size * (viewpoints + slots) * 8;
     if (!incumbent.proven) yield* anneal(incumbent, effort / 8);
     const gap = incumbent.upperBound - incumbent.value;

@@ -40,9 +40,8 @@ export class PriceModel {
   private point: Float64Array;
   /** What each price is charged on: one of each slot, a total share of 1, and minus the floor. */
   private readonly supply: Float64Array;
-  private damping: number;
-
   private readonly slots: number;
+  private damping: number;
 
   constructor(
     private readonly incumbent: Incumbent,

@@ -8,6 +8,14 @@ import { PriceModel } from "./price-model";
 import type { Region, RegionDraft } from "./region";
 
 const MAX_ROUNDS = 200;
+/**
+ * Smoothing costs the bound about one temperature per viewpoint. That blur runs between these shares of the
+ * gap.
+ */
+const FIRST_BLUR = 1 / 6;
+const LAST_BLUR = 1 / 10;
+/** A cut is futile when it closes less than this share of the gap. */
+const USEFUL_CUT = 1 / 20;
 
 /** The bound at one set of prices. */
 interface Quote {
@@ -39,8 +47,7 @@ export function* priceSlots(incumbent: Incumbent, draft: RegionDraft): Steps<Reg
     (sum(spans.map(([first, last]) => last - first)) + (grid.cells * grid.steps.length) / 3) / 8;
   const model = new PriceModel(incumbent, draft.prices, draft.bundles);
   const taken = new Uint8Array(grid.steps.length * grid.cells);
-  // Smoothing costs the bound about one temperature per viewpoint, which need only be small beside the gap.
-  let blur = Math.max(Math.min(0.03 * scale, (draft.bound - incumbent.value) / 6), 1e-8 * scale);
+  let blur = Math.max(Math.min(0.03 * scale, FIRST_BLUR * (draft.bound - incumbent.value)), 1e-8 * scale);
   let best: Quote | undefined;
   for (let round = 1, settled = false; ; round++) {
     const latest = quote(incumbent, market, spans, model.prices, taken);
@@ -56,7 +63,7 @@ export function* priceSlots(incumbent: Incumbent, draft: RegionDraft): Steps<Reg
     );
     yield model.work + quoteWork;
     const cool = settled && sum(leads) < blur / 2;
-    const enough = Math.max((best.bound - incumbent.value) / 10, 1e-8 * scale);
+    const enough = Math.max(LAST_BLUR * (best.bound - incumbent.value), 1e-8 * scale);
     if (incumbent.proven || round === MAX_ROUNDS || (cool && blur <= enough)) break;
     if (cool) blur /= 3;
     model.work = 0;
@@ -78,7 +85,7 @@ export function* priceSlots(incumbent: Incumbent, draft: RegionDraft): Steps<Reg
     high: draft.high.map((high, viewpoint) => Math.min(high, earning[viewpoint][1])),
     bundles: blends.map((blend) => blend.map(({ bundle }) => bundle)),
     rounding: sum(values.map((value, viewpoint) => value.rounding(purchases[viewpoint].cell, prices))),
-    futileCuts: draft.bound - bound > (draft.bound - lowest) / 20 ? 0 : draft.futileCuts,
+    futileCuts: draft.bound - bound > USEFUL_CUT * (draft.bound - lowest) ? 0 : draft.futileCuts,
     cut: widestBlend(blends, grid),
     hint: { feed: roundBlends(blends, market.order, problem.slots), multiplier: prices.floor },
   };

@@ -7,6 +7,9 @@ import type { ShareOrder } from "./share-order";
 import type { SlotOrder } from "./slot-order";
 
 const FLUID_STEPS_PER_VIEWPOINT = 8;
+/** With few viewpoints the tables are tight, and on the last levels quicker without the fluid bound. */
+const FEW_VIEWPOINTS = 5;
+const LAST_LEVELS = 8;
 
 /** The tree for a rank-aware floor: each level gives one slot, heaviest first, to a viewpoint. */
 export class SlotTree implements Tree {
@@ -24,6 +27,7 @@ export class SlotTree implements Tree {
   private readonly bounds: Float64Array[];
   private readonly losses: Float64Array;
   private readonly inRankOrder: boolean;
+  private readonly fluidLevels: number;
 
   constructor(
     private readonly incumbent: Incumbent,
@@ -41,6 +45,7 @@ export class SlotTree implements Tree {
     this.ceilings[0] = incumbent.goal === "engagement" ? unconstrained : Number.POSITIVE_INFINITY;
     this.bounds = Array.from(order.slots, () => new Float64Array(viewpoints));
     this.losses = order.gains.map((gain) => order.gains[incumbent.byRelevance[0]] - gain);
+    this.fluidLevels = this.levels - (viewpoints <= FEW_VIEWPOINTS ? LAST_LEVELS : 0);
     this.inRankOrder = order.slots.every((slot, level) => level === 0 || slot > order.slots[level - 1]);
   }
 
@@ -86,7 +91,7 @@ export class SlotTree implements Tree {
     if (firstTied !== undefined && !precedes(this.partial, firstTied)) return false;
     if (this.shareOrder?.canBeRestored(shares, order.remaining[level + 1]) === false) return false;
     if (firstTied !== undefined && this.tiesMissFloor(level + 1, cutoff)) return false;
-    if (fluid === undefined || level + 1 === this.levels) return true;
+    if (fluid === undefined || level + 1 >= this.fluidLevels) return true;
     fluid.work = 0;
     fluid.assign(level, viewpoint);
     const ruledOut = fluid.rulesOut(level + 1, cutoff, FLUID_STEPS_PER_VIEWPOINT * shares.length);
