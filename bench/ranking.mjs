@@ -58,7 +58,8 @@ async function timeSearch(problem, repeats) {
   };
   const { first } = await timeCall(search, 0);
   if (first >= QUICK) return { result, seconds: first, cpu };
-  const { seconds } = await timeCall(search, Math.max(repeats, Math.floor(QUICK / first)));
+  for (const warm = performance.now() + 1000 * QUICK; performance.now() < warm; ) await search();
+  const { seconds } = await timeCall(search, repeats);
   return { result, seconds, cpu };
 }
 
