@@ -207,3 +207,21 @@ test("paths that give no log are refused", async () => {
   await expectRefusal(save("log.xlsx", "PK\x03\x04"), {}, /save the sheet as CSV/);
   await expectRefusal(save("log.csv", Buffer.from(csv(ROWS), "utf16le")), {}, /--encoding utf-16le/);
 });
+
+test("broken JSON is refused at its row", async () => {
+  await expectRefusal(
+    save("log.jsonl", `${jsonLines(ROWS)}{oops\n${jsonLines(ROWS)}`),
+    {},
+    /row 49 is not valid JSON/,
+  );
+});
+
+test("an Arrow file can be filtered", async () => {
+  const file = save("log.feather", asArrow(ROWS, "file"));
+  await expectRows(
+    file,
+    { where: "rank < 3 AND feed < 10" },
+    ROWS.filter((row) => row.rank < 3 && Number(row.feed) < 10),
+  );
+  await expectRefusal(file, { where: "false" }, /keeps none/);
+});

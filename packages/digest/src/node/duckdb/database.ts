@@ -2,6 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Connection, DataChunk, Result } from "@duckdb/node-bindings";
+import type { ReadOptions } from "../read-options";
 import { Chunk } from "./chunk";
 import { type Engine, loadEngine } from "./engine";
 
@@ -128,7 +129,7 @@ export class Database {
 
 /** Runs `job` on a new database that can load no extension, then removes everything it left on disk. */
 export async function withDatabase<Value>(
-  { signal }: { signal?: AbortSignal },
+  { signal, onProgress }: Pick<ReadOptions, "signal" | "onProgress">,
   job: (database: Database) => Promise<Value>,
 ): Promise<Value> {
   const engine = await loadEngine();
@@ -150,9 +151,9 @@ export async function withDatabase<Value>(
     signal?.addEventListener("abort", interrupt);
     try {
       const database = new Database(engine, connection, folder, signal);
-      await database.run(
-        "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET lock_configuration = true",
-      );
+      // Tracking progress costs a few per cent.
+      const tracking = `SET enable_progress_bar = ${onProgress !== undefined}; SET enable_progress_bar_print = false`;
+      await database.run(`${tracking}; SET lock_configuration = true`);
       return await job(database);
     } finally {
       signal?.removeEventListener("abort", interrupt);

@@ -47,9 +47,12 @@ export function explainFailure(error: unknown, files: readonly LogFile[]): unkno
   const named = files.filter((file) => message.includes(file.contentPath));
   const file = named.sort((a, b) => b.contentPath.length - a.contentPath.length)[0];
   const path = file?.path ?? (files.length === 1 ? files[0].path : `${files[0].path} or a file read with it`);
-  const line = /(?:on Line:|in line) (\d+)/.exec(message)?.[1];
+  const line = /on Line: (\d+)/.exec(message)?.[1];
+  // The JSON reader names the line after the one at fault.
+  const row = Number(/ in line (\d+)/.exec(message)?.[1]) - 1;
+  const position = line ? `, line ${line}` : row > 0 ? `, row ${row}` : "";
   const text = /Original Line: (.{0,80})/.exec(message)?.[1];
-  const place = `${path}${line ? `, line ${line}` : ""}${text ? ` (${JSON.stringify(text)})` : ""}`;
+  const place = `${path}${position}${text ? ` (${JSON.stringify(text)})` : ""}`;
   for (const [pattern, explain] of FAULTS) {
     const match = pattern.exec(message);
     if (match) return new FileError(`${place} ${explain(match)}.`, { cause: error });

@@ -10,5 +10,5 @@ const NAMES = {
 /** SQL for whether a row of an event log is an impression, or a click. It is never null. */
 export function isEvent(column: Column, event: keyof typeof NAMES): string {
   const names = NAMES[event].split(" ").map(literal).join(", ");
-  return `coalesce(lower(trim(${column.sql}::VARCHAR)) IN (${names}), false)`;
+  return `coalesce(list_contains([${names}], lower(trim(${column.sql}::VARCHAR))), false)`;
 }

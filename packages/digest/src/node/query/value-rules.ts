@@ -1,4 +1,5 @@
 import { MAX_RANK } from "@feedaudit/logs";
+import { literal } from "../duckdb/quote";
 import type { Column, Table } from "../files/table";
 
 /** How a column's values become what a role needs. Both steps are SQL, and give null for a bad value. */
@@ -13,12 +14,16 @@ export interface Rule {
 export const SEVERAL = 2;
 export const BLANK = 3;
 
+/** What exports write for a missing number, in lower case. */
+export const BLANK_WORDS = ["", "na", "n/a", "nan", "null", "none", "<na>", "\\n"];
 const FILTER = "Correct the row, or leave it out with --where";
 
-function isBlank({ kind }: Column, raw: string): string {
+/** SQL for whether a value is missing, in any of the ways that exports say so. */
+export function isBlank({ kind }: Column, raw: string): string {
   if (kind === "float") return `(${raw} IS NULL OR isnan(${raw}))`;
   if (kind !== "text") return `${raw} IS NULL`;
-  return `(${raw} IS NULL OR lower(trim(${raw})) IN ('', 'na', 'n/a', 'nan', 'null', 'none', '<na>', '\\n'))`;
+  // DuckDB would turn a long IN into a join, and work it out for every row.
+  return `(${raw} IS NULL OR list_contains([${BLANK_WORDS.map(literal).join(", ")}], lower(trim(${raw}))))`;
 }
 
 /** A number, from text with a decimal point or comma. `1,250` is one only where commas cannot be thousands. */

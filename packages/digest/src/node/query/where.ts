@@ -4,7 +4,7 @@ import { type Database, QueryFailure } from "../duckdb/database";
 import { identifier, literal } from "../duckdb/quote";
 import { sampleColumn } from "../files/sample-column";
 import { type Column, fieldName, type Table } from "../files/table";
-import { numberFrom } from "./value-rules";
+import { BLANK_WORDS, isBlank, numberFrom } from "./value-rules";
 
 /** The user's condition, and the SQL that gives it the columns it mentions under their own names. */
 export interface Condition {
@@ -64,14 +64,14 @@ async function parse(database: Database, where: string): Promise<Node[]> {
 /** A text column as numbers, if its first values are. Past 15 digits, only an integer type keeps ids apart. */
 async function asNumbers(database: Database, table: Table, column: Column): Promise<string> {
   const values = (await sampleColumn(database, table, column)).filter(
-    (value) => !/^(NA|NaN|NULL|null|\\N)$/.test(value),
+    (value) => !BLANK_WORDS.includes(value.trim().toLowerCase()),
   );
   if (!values.every((value) => /^\s*[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(value)))
     return column.sql;
   const isLong = values.some((value) => /^-?\d{16,}$/.test(value));
   const number = isLong ? `TRY_CAST(${column.sql} AS HUGEINT)` : numberFrom(table, column, column.sql);
   const complaint = `${literal(`${WHERE_FAILURE}: it takes ${quoted(column.name)} for a number, and a row has `)} || ${column.sql}`;
-  return `CASE WHEN ${column.sql} NOT IN ('', 'NA', 'NaN', 'NULL', 'null', '\\N') THEN coalesce(${number}, error(${complaint})) END`;
+  return `CASE WHEN NOT ${isBlank(column, column.sql)} THEN coalesce(${number}, error(${complaint})) END`;
 }
 
 /** Checks the user's SQL condition and prepares it for one table. */

@@ -81,14 +81,19 @@ export async function arrowLayout(database: Database, file: LogFile): Promise<La
   const fields: Field[] = await withFile(database, file, async (handle) =>
     (await openReader(handle)).schema.fields.map(({ name, type }) => ({ name, shape: shapeOfArrow(type) })),
   );
+  const createTable = (indexes: number[]): Promise<void> => {
+    const columns = indexes.map((index) => `${fieldName(index)} ${typeName(fields[index].shape)}`);
+    return database.run(`CREATE OR REPLACE TABLE ${table} (${columns.join(", ")})`);
+  };
+  // Until something is loaded, queries can be checked against an empty table.
+  await createTable([...fields.keys()]);
   let loaded: number[] = [];
 
   async function load(wanted: ReadonlySet<number>): Promise<void> {
     const indexes = [...new Set([...loaded, ...wanted])].filter((index) => index in fields);
     if (indexes.length === loaded.length) return;
     loaded = indexes;
-    const columns = indexes.map((index) => `${fieldName(index)} ${typeName(fields[index].shape)}`);
-    await database.run(`CREATE OR REPLACE TABLE ${table} (${columns.join(", ")})`);
+    await createTable(indexes);
     await withFile(database, file, (handle) => appendFields(database, table, handle, indexes));
   }
 
