@@ -47,15 +47,12 @@ export function readRewards(input: Rewards): WeightedRows {
 /** Beyond this, squares of weights would overflow. No real logging policy comes near it. */
 const MIN_PROPENSITY = 1e-100;
 
-/** Target over logging propensity, and the number of rows that only the target can choose. */
-export function readWeights(
-  { rewards, counts }: WeightedRows,
-  loggingPropensities: ArrayLike<number>,
-  targetPropensities: ArrayLike<number>,
-): { weights: Float64Array; unsupported: number } {
-  const logging = readColumn("loggingPropensities", loggingPropensities, PROBABILITY, rewards.length);
-  const target = readColumn("targetPropensities", targetPropensities, PROBABILITY, rewards.length);
-  const weights = new Float64Array(rewards.length);
+function divide(
+  target: Float64Array,
+  logging: Float64Array,
+  counts: Float64Array | undefined,
+  weights: Float64Array,
+): number {
   let unsupported = 0;
   for (let index = 0; index < weights.length; index++) {
     const value = logging[index];
@@ -69,7 +66,19 @@ export function readWeights(
       });
     } else if (target[index] > 0) unsupported += counts ? counts[index] : 1;
   }
-  return { weights, unsupported };
+  return unsupported;
+}
+
+/** Target over logging propensity, and the number of rows that only the target can choose. */
+export function readWeights(
+  { rewards, counts }: WeightedRows,
+  loggingPropensities: ArrayLike<number>,
+  targetPropensities: ArrayLike<number>,
+): { weights: Float64Array; unsupported: number } {
+  const logging = readColumn("loggingPropensities", loggingPropensities, PROBABILITY, rewards.length);
+  const target = readColumn("targetPropensities", targetPropensities, PROBABILITY, rewards.length);
+  const weights = new Float64Array(rewards.length);
+  return { weights, unsupported: divide(target, logging, counts, weights) };
 }
 
 /** Why rows give no estimate. */

@@ -1,5 +1,6 @@
 import type { Grouping } from "../input/feeds";
 import { inBlocks } from "../statistics/blocks";
+import { zeroMatrix } from "../statistics/cholesky";
 
 /**
  * Checked rows. Every estimator is `mean(targetValues) + Σ weights × (rewards − predictions) / divisor`,
@@ -25,9 +26,9 @@ export const WEIGHT = 3;
 export interface Sums {
   /** Independent units: feeds, or rows where there are no feeds. */
   units: number;
-  totals: number[];
+  totals: Float64Array;
   /** Over units, the sum of the product of each pair of a unit's totals. */
-  products: number[][];
+  products: Float64Array[];
   weightSquares: number;
   rewards: number;
   residuals: number;
@@ -39,37 +40,36 @@ export interface Sums {
   largestCorrection: number;
 }
 
-/** On local variables, because this loop is the whole cost of every estimator. */
-function sumGroups(batch: WeightedRows, first: number, last: number): Sums {
+export function emptySums(): Sums {
+  // −0 is stored as a double, so these fields never change layout, which would discard the compiled loop.
+  return {
+    units: -0,
+    totals: new Float64Array(4),
+    products: zeroMatrix(4),
+    weightSquares: -0,
+    rewards: -0,
+    residuals: -0,
+    residualSquares: -0,
+    lowestReward: Infinity,
+    highestReward: -Infinity,
+    largestWeight: -0,
+    largestCorrection: -0,
+  };
+}
+
+/** The whole cost of every estimator. It fills one side of `products` only. */
+function addGroups(batch: WeightedRows, sums: Sums, first: number, last: number): void {
   const { rewards, weights, counts, predictions, targetValues, offsets, rows } = batch;
-  let units = 0;
-  let allRows = 0,
-    allDirect = 0,
-    allCorrection = 0,
-    allWeight = 0;
-  let rowsRows = 0,
-    rowsDirect = 0,
-    rowsCorrection = 0,
-    rowsWeight = 0;
-  let directDirect = 0,
-    directCorrection = 0,
-    directWeight = 0;
-  let correctionCorrection = 0,
-    correctionWeight = 0,
-    weightWeight = 0;
-  let weightSquares = 0,
-    rewardSum = 0,
-    residuals = 0,
-    residualSquares = 0;
-  let lowestReward = Infinity,
-    highestReward = -Infinity,
-    largestWeight = 0,
-    largestCorrection = 0;
+  const { totals, products } = sums;
+  const withRows = products[ROWS];
+  const withDirect = products[DIRECT];
+  const withCorrection = products[CORRECTION];
+  const withWeight = products[WEIGHT];
   for (let group = first; group < last; group++) {
-    let size = 0,
-      direct = 0,
-      correction = 0,
-      mass = 0;
+    let size = 0;
+    let direct = 0;
+    let correction = 0;
+    let mass = 0;
     const end = offsets ? offsets[group + 1] : group + 1;
     for (let place = offsets ? offsets[group] : group; place < end; place++) {
       const row = rows ? rows[place] : place;
@@ -82,67 +82,49 @@ function sumGroups(batch: WeightedRows, first: number, last: number): Sums {
       if (targetValues) direct += count * targetValues[row];
       correction += count * weight * residual;
       mass += count * weight;
-      weightSquares += count * weight * weight;
-      rewardSum += count * reward;
-      residuals += count * residual;
-      residualSquares += count * residual * residual;
-      if (reward < lowestReward) lowestReward = reward;
-      if (reward > highestReward) highestReward = reward;
-      if (weight < largestWeight) continue;
-      largestCorrection = (weight === largestWeight ? largestCorrection : 0) + count * weight * residual;
-      largestWeight = weight;
+      sums.weightSquares += count * weight * weight;
+      sums.rewards += count * reward;
+      sums.residuals += count * residual;
+      sums.residualSquares += count * residual * residual;
+      if (reward < sums.lowestReward) sums.lowestReward = reward;
+      if (reward > sums.highestReward) sums.highestReward = reward;
+      if (weight < sums.largestWeight) continue;
+      if (weight > sums.largestWeight) sums.largestCorrection = 0;
+      sums.largestCorrection += count * weight * residual;
+      sums.largestWeight = weight;
     }
     if (size === 0) continue;
     // Without feeds, a cell is `size` identical units, whose products sum to those of its totals over `size`.
     const share = offsets || !counts ? 1 : 1 / size;
-    units += offsets ? 1 : size;
-    allRows += size;
-    allCorrection += correction;
-    allWeight += mass;
-    rowsRows += share * size * size;
-    rowsCorrection += share * size * correction;
-    rowsWeight += share * size * mass;
-    correctionCorrection += share * correction * correction;
-    correctionWeight += share * correction * mass;
-    weightWeight += share * mass * mass;
+    sums.units += offsets ? 1 : size;
+    totals[ROWS] += size;
+    totals[CORRECTION] += correction;
+    totals[WEIGHT] += mass;
+    withRows[ROWS] += share * size * size;
+    withRows[CORRECTION] += share * size * correction;
+    withRows[WEIGHT] += share * size * mass;
+    withCorrection[CORRECTION] += share * correction * correction;
+    withCorrection[WEIGHT] += share * correction * mass;
+    withWeight[WEIGHT] += share * mass * mass;
     if (!targetValues) continue;
-    allDirect += direct;
-    rowsDirect += share * size * direct;
-    directDirect += share * direct * direct;
-    directCorrection += share * direct * correction;
-    directWeight += share * direct * mass;
+    totals[DIRECT] += direct;
+    withRows[DIRECT] += share * size * direct;
+    withDirect[DIRECT] += share * direct * direct;
+    withDirect[CORRECTION] += share * direct * correction;
+    withDirect[WEIGHT] += share * direct * mass;
   }
-  return {
-    units,
-    totals: [allRows, allDirect, allCorrection, allWeight],
-    products: [
-      [rowsRows, rowsDirect, rowsCorrection, rowsWeight],
-      [rowsDirect, directDirect, directCorrection, directWeight],
-      [rowsCorrection, directCorrection, correctionCorrection, correctionWeight],
-      [rowsWeight, directWeight, correctionWeight, weightWeight],
-    ],
-    weightSquares,
-    rewards: rewardSum,
-    residuals,
-    residualSquares,
-    lowestReward,
-    highestReward,
-    largestWeight,
-    largestCorrection,
-  };
-}
-
-export function emptySums(): Sums {
-  return sumGroups({ rewards: new Float64Array(0) }, 0, 0);
 }
 
 export function sumRows(batch: WeightedRows): Sums {
   const { rewards, weights, counts, predictions, targetValues, offsets, rows } = batch;
   // One object shape for all estimators keeps the compiled loop valid from one to the next.
   const uniform = { rewards, weights, counts, predictions, targetValues, offsets, rows };
-  let sums = emptySums();
-  inBlocks(offsets ? offsets.length - 1 : rewards.length, (first, last) => {
-    sums = addSums(sums, sumGroups(uniform, first, last));
+  const sums = emptySums();
+  inBlocks(offsets ? offsets.length - 1 : rewards.length, (first, last) =>
+    addGroups(uniform, sums, first, last),
+  );
+  sums.products.forEach((row, index) => {
+    for (let other = 0; other < index; other++) row[other] = sums.products[other][index];
   });
   return sums;
 }
