@@ -17,10 +17,14 @@ export interface OutcomeFit {
 const MAX_DISAGREEMENT = 0.1;
 const LOG_OLS_MIN_IMPRESSIONS = 5;
 
+function twoPlaces({ estimate }: Severity): string {
+  return estimate.toFixed(2).replace("-0.00", "0.00");
+}
+
 function lengthAmbiguous(served: Severity, scrolled: Severity): Refusal<"length-ambiguous"> {
   return refuse(
     "length-ambiguous",
-    `Feeds differ in length: severity is ${served.estimate.toFixed(2)} if the platform set them, and ${scrolled.estimate.toFixed(2)} if the log stops where the reader stopped. Say which with --length served or --length scrolled.`,
+    `Feeds differ in length: severity is ${twoPlaces(served)} if the platform set them, and ${twoPlaces(scrolled)} if the log stops where the reader stopped. Say which with --length served or --length scrolled.`,
   );
 }
 
