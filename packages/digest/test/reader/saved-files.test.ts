@@ -59,7 +59,7 @@ test.each<[string, string | Uint8Array]>([
 test.each<[string, (row: Row) => object, number]>([
   ["ranks-shifted", ({ rank }) => ({ rank: rank - 1 }), 12],
   ["several-clicks", ({ click }) => ({ click: 3 * click }), 15],
-  ["blank-clicks", ({ click }) => ({ click: click || "" }), 33],
+  ["blank-clicks", ({ click, rank }) => ({ click: click || ["", " N/A", "\\N", "null"][rank - 1] }), 33],
 ])("says so and how often: %s", async (code, change, count) => {
   expect((await expectRows(save("log.csv", respelled(change)))).notes).toMatchObject([{ code, count }]);
 });

@@ -14,16 +14,16 @@ export interface Rule {
 export const SEVERAL = 2;
 export const BLANK = 3;
 
-/** What exports write for a missing number, in lower case. */
-export const BLANK_WORDS = ["", "na", "n/a", "nan", "null", "none", "<na>", "\\n"];
+/** What exports write for a missing number. DuckDB reads the same pattern. */
+export const BLANK_TEXT = /^\s*(na|n\/a|nan|null|none|<na>|\\n)?\s*$/i;
 const FILTER = "Correct the row, or leave it out with --where";
 
 /** SQL for whether a value is missing, in any of the ways that exports say so. */
 export function isBlank({ kind }: Column, raw: string): string {
   if (kind === "float") return `(${raw} IS NULL OR isnan(${raw}))`;
   if (kind !== "text") return `${raw} IS NULL`;
-  // DuckDB would turn a long IN into a join, and work it out for every row.
-  return `(${raw} IS NULL OR list_contains([${BLANK_WORDS.map(literal).join(", ")}], lower(trim(${raw}))))`;
+  // DuckDB would turn a list of words into a join, and work it out for every row.
+  return `(${raw} IS NULL OR regexp_matches(${raw}, ${literal(BLANK_TEXT.source)}, 'i'))`;
 }
 
 /** A number, from text with a decimal point or comma. `1,250` is one only where commas cannot be thousands. */

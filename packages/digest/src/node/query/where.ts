@@ -4,7 +4,7 @@ import { type Database, QueryFailure } from "../duckdb/database";
 import { identifier, literal } from "../duckdb/quote";
 import { sampleColumn } from "../files/sample-column";
 import { type Column, fieldName, type Table } from "../files/table";
-import { BLANK_WORDS, isBlank, numberFrom } from "./value-rules";
+import { BLANK_TEXT, isBlank, numberFrom } from "./value-rules";
 
 /** The user's condition, and the SQL that gives it the columns it mentions under their own names. */
 export interface Condition {
@@ -63,9 +63,7 @@ async function parse(database: Database, where: string): Promise<Node[]> {
 
 /** A text column as numbers, if its first values are. Past 15 digits, only an integer type keeps ids apart. */
 async function asNumbers(database: Database, table: Table, column: Column): Promise<string> {
-  const values = (await sampleColumn(database, table, column)).filter(
-    (value) => !BLANK_WORDS.includes(value.trim().toLowerCase()),
-  );
+  const values = (await sampleColumn(database, table, column)).filter((value) => !BLANK_TEXT.test(value));
   if (!values.every((value) => /^\s*[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(value)))
     return column.sql;
   const isLong = values.some((value) => /^-?\d{16,}$/.test(value));
