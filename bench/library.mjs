@@ -28,8 +28,8 @@ function estimators(rows, seed) {
   };
   const modelled = {
     ...logged,
-    predictedRewards: propensities.map(() => 0.6),
-    predictedValues: propensities.map(() => 0.5),
+    predictions: propensities.map(() => 0.6),
+    targetValues: propensities.map(() => 0.5),
   };
   return { ips: () => ips(logged), snips: () => snips(logged), doublyRobust: () => doublyRobust(modelled) };
 }

@@ -4,8 +4,9 @@ import { Command } from "commander";
 import { audits, commands, scaling, startUp } from "./commands.mjs";
 import { generatedLog } from "./inputs.mjs";
 import { library } from "./library.mjs";
+import { ranking } from "./ranking.mjs";
 
-const SUITES = { audits, commands, "start-up": startUp, scaling, library };
+const SUITES = { audits, commands, "start-up": startUp, scaling, library, ranking };
 
 const collect = (value, earlier) => [...earlier, value];
 const program = new Command("pnpm bench")

@@ -67,8 +67,9 @@ export function explainAttention(
   viewpointLabels: string[],
 ): DiversityResult {
   if (result.status === "refused") return result;
+  const own = "assumptions" in result ? result.assumptions : [];
   return Object.assign(
-    { ...result, viewpointLabels, attention, assumptions },
+    { ...result, viewpointLabels, attention, assumptions: [...assumptions, ...own] },
     refusal && { exposed: refusal },
   );
 }

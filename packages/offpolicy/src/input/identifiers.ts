@@ -1,7 +1,7 @@
 import { InputError } from "../errors";
 import { checkLength } from "./columns";
 
-/** Ids of items or feeds. Text and numbers never match each other: "7" is not 7. */
+/** Ids of items or feeds. They are compared as text, so 7 is "7" and not "007". */
 export type Identifiers = ArrayLike<number | string | bigint>;
 
 /** Ids as numbers below `count`. Some numbers may be unused. */
@@ -29,6 +29,7 @@ export function numberIdentifiers(argument: string, ids: Identifiers, entries?: 
     return { numbers: ids instanceof Uint32Array ? ids : new Uint32Array(ids as ArrayLike<number>), count };
   }
   const known = new Map<Identifiers[number], number>();
+  const byText = new Map<string, number>();
   const numbers = new Uint32Array(ids.length);
   for (let index = 0; index < ids.length; index++) {
     const id = ids[index];
@@ -37,10 +38,11 @@ export function numberIdentifiers(argument: string, ids: Identifiers, entries?: 
       if (typeof id !== "string" && typeof id !== "bigint" && !Number.isFinite(id)) {
         throw new InputError({ argument, index, value: id, expected: "an id, as text or a number" });
       }
-      number = known.size;
+      number = byText.get(String(id)) ?? byText.size;
+      byText.set(String(id), number);
       known.set(id, number);
     }
     numbers[index] = number;
   }
-  return { numbers, count: known.size };
+  return { numbers, count: byText.size };
 }

@@ -1,17 +1,19 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import ts from "typescript";
 import { expect, onTestFinished, test } from "vitest";
 
-// Runs in every package: each `ts` block of its README must type-check against the built package,
-// and print what the comments after its `console.log` calls say.
-const examples = [...readFileSync("README.md", "utf8").matchAll(/^```ts\n(.*?)^```/gms)].map(
-  (match) => match[1],
+// Runs in every package: each `ts` block of its README must type-check against the built package, and print what
+// the comments after its `console.log` calls say. The CLI can import every package, so it runs the manual's too.
+const manual =
+  basename(process.cwd()) === "cli" ? readdirSync("../../docs").filter((file) => file.endsWith(".md")) : [];
+const examples = ["README.md", ...manual.map((page) => `../../docs/${page}`)].flatMap((page) =>
+  Array.from(readFileSync(page, "utf8").matchAll(/^```ts\n(.*?)^```/gms), (match) => match[1]),
 );
 
-test("the README's examples compile and print what they say", () => {
+test("the documented examples compile and print what they say", () => {
   expect(examples).not.toEqual([]);
   // Inside the package, so that its own name resolves.
   const folder = resolve(".turbo/readme");
