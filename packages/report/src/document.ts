@@ -98,6 +98,12 @@ export function table(columns: string[], rows: string[][]): Table {
   return { kind: "table", columns, rows };
 }
 
+/** The same table with its rows as columns, which fits a phone where there are few rows and many figures. */
+export function turned({ columns, rows }: Table): Table {
+  const [head, ...body] = columns.map((name, column) => [name, ...rows.map((cells) => cells[column] ?? "-")]);
+  return table(head, body);
+}
+
 export function figure(content: Omit<Figure, "kind">): Figure {
   return { kind: "figure", ...content };
 }

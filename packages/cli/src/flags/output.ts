@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 
 export interface OutputFlags {
   json?: true;
@@ -10,10 +10,16 @@ export function addJsonFlag(command: Command): Command {
   return command.optionsGroup("Output:").option("--json", "print one JSON object and nothing else");
 }
 
+/** An unset shell variable gives an empty path, which would mean the working folder. */
+function path(text: string): string {
+  if (text === "") throw new InvalidArgumentError("Expected a path.");
+  return text;
+}
+
 export function addOutputFlags(command: Command): Command {
   return addJsonFlag(command)
-    .option("--html <file>", "also write a report with figures, as one page that needs no network")
-    .option("--figures <folder>", "also write each figure of the report as an SVG file");
+    .option("--html <file>", "also write a report with figures, as one page that needs no network", path)
+    .option("--figures <folder>", "also write each figure of the report as an SVG file", path);
 }
 
 /** Whether to compute what only the figures show. */

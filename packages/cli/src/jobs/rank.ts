@@ -18,7 +18,7 @@ interface RankFlags extends MeasureFlags, OutputFlags {
 }
 
 /** A figure needs no proof, so a frontier that only a page asked for stops early, and at the same place each time. */
-const SKETCH = { workLimit: 20_000_000, timeLimit: Infinity };
+const SKETCH = { workLimit: 8_000_000, timeLimit: Infinity };
 
 export async function rank(flags: RankFlags, terminal: Terminal): Promise<void> {
   await checkDestinations(flags, []);

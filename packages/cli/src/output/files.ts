@@ -8,12 +8,20 @@ import { UsageError } from "../usage-error";
 import { withProgress } from "./progress";
 import { gatherProvenance, type ReadFile } from "./provenance";
 
+export type Destinations = OutputFlags & { weightsOut?: string };
+
 /** Refuses a page or a folder of figures that could not be written, without writing anything. */
-export async function checkFiles({ html, figures }: OutputFlags, inputs: string[]): Promise<void> {
+export async function checkFiles(
+  { html, figures, weightsOut }: Destinations,
+  inputs: string[],
+): Promise<void> {
+  const paths = [html, figures, weightsOut].flatMap((path) => (path === undefined ? [] : resolve(path)));
+  const repeated = paths.find((path, index) => paths.indexOf(path) !== index);
+  if (repeated) throw new UsageError(`${repeated} is named for two outputs. Give each its own path.`);
   if (html !== undefined) await resolveOutput(html, inputs);
   if (figures === undefined) return;
   const folder = await stat(figures).catch(() => undefined);
-  if (folder?.isDirectory() === false || (html !== undefined && resolve(html) === resolve(figures)))
+  if (folder?.isDirectory() === false)
     throw new UsageError(`${figures} names a file. Give --figures a folder.`);
   await resolveOutput(folder ? join(figures, "figure.svg") : resolve(figures), inputs);
 }

@@ -2,6 +2,7 @@ import { type Document, printable, renderText } from "@feedaudit/report";
 import type { InputFlags } from "../flags/input";
 import { type OutputFlags, wantsFigures } from "../flags/output";
 import type { Terminal } from "../terminal";
+import type { Destinations } from "./files";
 import { toJson } from "./json";
 import type { ReadFile } from "./provenance";
 
@@ -17,7 +18,7 @@ export interface Outcome<Report> {
 }
 
 /** Fails before the long work if a page or figure could not be written, or would replace an input. */
-export async function checkDestinations(flags: OutputFlags & InputFlags, logs: string[]): Promise<void> {
+export async function checkDestinations(flags: Destinations & InputFlags, logs: string[]): Promise<void> {
   if (!wantsFigures(flags)) return;
   const inputs = [...logs, flags.clickLog, flags.labels, flags.targetLog].filter(
     (path) => path !== undefined,

@@ -3,7 +3,9 @@ import { type Block, table } from "../document";
 import type { Axis, Series } from "../figures/chart";
 import { significant } from "../format";
 
-export const RANK_AXIS: Axis = { title: "Rank", unit: "whole" };
+const LONG_FEED = 30;
+const FEWEST_IMPRESSIONS_DRAWN = 100;
+
 export const EXPOSURE_AXIS: Axis = { title: "Relative to the top rank", unit: "percent", include: [0] };
 
 const SOURCES: Record<Exposure["source"], string> = {
@@ -29,6 +31,27 @@ export function curveTable(curves: Record<string, CurvePoint[]>): Block {
     ["Rank", ...shown.map(String)],
     Object.entries(curves).map(([name, curve]) => [name, ...shown.map((rank) => at(curve, rank))]),
   );
+}
+
+/** A long feed gets a log scale, or its top ranks would be squeezed against the axis. */
+export function rankAxis(points: { rank: number }[]): Axis {
+  const isLong = points.some(({ rank }) => rank > LONG_FEED);
+  return isLong ? { title: "Rank, log scale", scale: "log" } : { title: "Rank", unit: "whole" };
+}
+
+/** Deep in a long feed a rate may rest on a handful of rows, and its spikes would hide the rest. */
+export function wellObserved<Rate extends { rank: number }>(
+  rates: Rate[],
+  impressionsOf: (rate: Rate) => number,
+): { drawn: Rate[]; note: string } {
+  const drawn = rates.filter(
+    (rate) => rate.rank <= LONG_FEED || impressionsOf(rate) >= FEWEST_IMPRESSIONS_DRAWN,
+  );
+  if (drawn.length === rates.length || drawn.length === 0) return { drawn: rates, note: "" };
+  return {
+    drawn,
+    note: ` Past rank ${LONG_FEED}, rates on fewer than ${FEWEST_IMPRESSIONS_DRAWN} impressions are not drawn.`,
+  };
 }
 
 export function curveSeries(name: string, curve: CurvePoint[]): Series {

@@ -1,6 +1,6 @@
 import type { Assumption } from "@feedaudit/logs";
 import type { CurvePoint, Severity } from "@feedaudit/offpolicy";
-import { type Document, FORCED, type Part } from "../document";
+import { type Document, FORCED, type Highlight, type Part } from "../document";
 import { estimated, highlight, percent } from "../format";
 import { type LogReport, logDocument } from "../log-document";
 import type { AuditResult } from "./audit-result";
@@ -24,28 +24,16 @@ const REFUSALS: Partial<Record<string, string>> = {
 };
 
 function describeOne(result: AuditResult): Part {
-  const { severity, exposure, examination } = result;
+  const { severity, exposure } = result;
   const answers = [severity, exposure].flatMap((answer) => (answer.status === "ok" ? [answer] : []));
   const forced = answers.some((answer) => answer.forced);
-  const fromBoth = examination?.severity?.status === "ok" ? examination.severity : undefined;
   return {
     standing: answers.length === 0 ? "refusal" : forced ? "forced" : "answer",
     headline: headline(result),
     finding: [forced && FORCED, fromClicks(result), fromDisplay(result), noCurve(result)]
       .filter(Boolean)
       .join(" "),
-    highlights:
-      answers.length === 0
-        ? []
-        : [
-            ...(fromBoth ? [highlight("Severity, from display", fromBoth)] : []),
-            ...(severity.status === "ok"
-              ? [highlight(fromBoth ? "Severity, from clicks" : "Severity", severity)]
-              : []),
-            ...landmarks(result).map(({ rank, exposure: estimate, interval }) =>
-              highlight(`Attention at rank ${rank}`, { estimate, interval }, share),
-            ),
-          ],
+    highlights: highlights(result),
     sections: [
       describeChecks(result),
       ...describeReadings(result),
@@ -63,6 +51,18 @@ function landmarks({ exposure }: AuditResult): CurvePoint[] {
   if (exposure.status === "refused") return [];
   const [, second, ...lower] = exposure.curve.slice(0, 10);
   return [second, lower.at(-1)].filter((point) => point !== undefined);
+}
+
+function highlights(result: AuditResult): Highlight[] {
+  const { severity, examination } = result;
+  const shown = examination?.severity?.status === "ok" ? examination.severity : undefined;
+  return [
+    ...(shown ? [highlight("Severity, from display", shown)] : []),
+    ...(severity.status === "ok" ? [highlight(shown ? "Severity, from clicks" : "Severity", severity)] : []),
+    ...landmarks(result).map(({ rank, exposure: estimate, interval }) =>
+      highlight(`Attention at rank ${rank}`, { estimate, interval }, share),
+    ),
+  ].slice(0, 3);
 }
 
 function headline(result: AuditResult): string {

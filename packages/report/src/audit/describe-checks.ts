@@ -1,6 +1,7 @@
 import type { Examination, Form, LogChecks, Refusal } from "@feedaudit/logs";
 import type { Check, Section } from "../document";
 import { counted, estimated, fixed, ratio, zTest } from "../format";
+import type { AuditResult } from "./audit-result";
 
 const DEPENDENCE: Record<"clicks" | "display", Partial<Record<(Form | Examination)["verdict"], string>>> = {
   clicks: {
@@ -30,12 +31,17 @@ const OUTCOMES: Record<(Form | Examination)["verdict"], Check["outcome"]> = {
 
 type Verdict = Omit<Check, "name">;
 
-export function describeChecks(result: LogChecks): Section {
-  const { log } = result;
+export function describeChecks(result: AuditResult): Section {
+  const { log, severity } = result;
+  // A check can reject without closing its gate: the effect was slight, or the flags explained it.
+  const gatesOpen = severity.status === "ok" && !severity.forced;
+  const checks = listChecks(result).map(
+    (check): Check => (gatesOpen && check.outcome === "failed" ? { ...check, outcome: "caution" } : check),
+  );
   const feeds = log.feeds === undefined ? "" : `${counted(log.feeds, "feed")}, `;
   return {
     heading: `Checks on ${feeds}${counted(log.items, "item")} and ${counted(log.clicks, "click")}`,
-    blocks: [{ kind: "checks", checks: listChecks(result) }],
+    blocks: [{ kind: "checks", checks }],
   };
 }
 

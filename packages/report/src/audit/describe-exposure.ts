@@ -4,7 +4,7 @@ import { type Block, detail, figure, type Section, summary, table } from "../doc
 import type { Series } from "../figures/chart";
 import { count, fixed, intervalName, percent, pValue, range, significant } from "../format";
 import type { AuditResult } from "./audit-result";
-import { curveSeries, curveTable, EXPOSURE_AXIS, exposureSource, RANK_AXIS } from "./curves";
+import { curveSeries, curveTable, EXPOSURE_AXIS, exposureSource, rankAxis, wellObserved } from "./curves";
 
 export function describeExposure({ exposure, curve, shape, clickRates }: AuditResult): Section {
   if (exposure.status === "refused") return { heading: "Clicks by rank", blocks: [rawFigure(clickRates)] };
@@ -20,16 +20,17 @@ export function describeExposure({ exposure, curve, shape, clickRates }: AuditRe
 }
 
 function rawFigure(clickRates: RankClickRate[]): Block {
-  const points = clickRates.map(({ rank, rate, interval }) => ({ x: rank, y: rate, interval }));
+  const { drawn, note } = wellObserved(clickRates, ({ impressions }) => impressions);
+  const points = drawn.map(({ rank, rate, interval }) => ({ x: rank, y: rate, interval }));
   return figure({
     name: "click-rate",
     title: "Raw click rate by rank",
     caption:
       "This is not position bias. It mixes the attention that a rank gets with the appeal of what was put there, " +
-      "and this log cannot part the two.",
+      `and this log cannot part the two.${note}`,
     chart: {
       kind: "lines",
-      x: RANK_AXIS,
+      x: rankAxis(drawn),
       y: { title: "Clicks per impression", unit: "percent", include: [0] },
       series: [{ name: "Raw click rate", points }],
     },
@@ -38,17 +39,18 @@ function rawFigure(clickRates: RankClickRate[]): Block {
 
 function correctedFigure({ curve }: Exposure, clickRates: RankClickRate[]): Block {
   const top = clickRates.find(({ rank }) => rank === curve[0].rank)?.rate ?? Number.NaN;
-  const points = clickRates.map(({ rank, rate }) => ({ x: rank, y: rate / top }));
+  const { drawn, note } = wellObserved(clickRates, ({ impressions }) => impressions);
+  const points = drawn.map(({ rank, rate }) => ({ x: rank, y: rate / top }));
   return figure({
     name: "exposure",
     title: "Attention by rank, against raw clicks",
     caption:
       `Corrected exposure compares each item with itself at other ranks, and comes with its ${intervalName(curve[0].interval)}. ` +
-      "The raw click rate also holds the appeal of what was put at each rank: where it falls faster, " +
-      "reading it as attention would overstate position bias.",
+      "The raw click rate also holds the appeal of what was put at each rank: where the two part, " +
+      `reading it as attention would misstate position bias.${note}`,
     chart: {
       kind: "lines",
-      x: RANK_AXIS,
+      x: rankAxis([...curve, ...drawn]),
       y: EXPOSURE_AXIS,
       series: [curveSeries("Corrected exposure", curve), { name: "Raw click rate", points }],
     },
@@ -69,10 +71,10 @@ function shapeFigure(curve: CurvePoint[], { powerLaw, geometric }: Shape): Block
     caption:
       "The dots are exposure fitted from clicks, one value per rank. Against them, the power law " +
       `(severity ${fixed(powerLaw.severity)}) ${tested(powerLaw)}, and geometric decay ` +
-      `(ratio ${fixed(geometric.ratio)}) ${tested(geometric)}. A small p rejects the shape.`,
+      `(ratio ${fixed(geometric.ratio, 3)}) ${tested(geometric)}. A small p rejects the shape.`,
     chart: {
       kind: "lines",
-      x: RANK_AXIS,
+      x: rankAxis(curve),
       y: { title: "Relative to the top rank, log scale", unit: "percent", scale: "log" },
       series: [
         { ...curveSeries("Rank by rank", curve), only: "dots" },

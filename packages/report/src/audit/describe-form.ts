@@ -3,7 +3,7 @@ import { type Block, detail, figure, type Section, table } from "../document";
 import { NO_REJECTION, type Series } from "../figures/chart";
 import { count, ratio, signed } from "../format";
 import type { AuditResult, FormAtThreshold } from "./audit-result";
-import { RANK_AXIS } from "./curves";
+import { rankAxis, wellObserved } from "./curves";
 
 /** The evidence behind the form check, where it ran. */
 export function describeForm({ form, clickRates, formByThreshold }: AuditResult): Section {
@@ -15,7 +15,10 @@ export function describeForm({ form, clickRates, formByThreshold }: AuditResult)
 }
 
 function afterClick(clickRates: RankClickRate[]): Block[] {
-  const both = clickRates.filter((rate) => rate.afterClick && rate.withoutClick);
+  const { drawn: both, note } = wellObserved(
+    clickRates.filter((rate) => rate.afterClick && rate.withoutClick),
+    (rate) => Math.min(rate.afterClick?.impressions ?? 0, rate.withoutClick?.impressions ?? 0),
+  );
   const series = (name: string, kind: "afterClick" | "withoutClick"): Series => ({
     name,
     points: both.map((rate) => ({
@@ -32,10 +35,10 @@ function afterClick(clickRates: RankClickRate[]): Block[] {
       caption:
         "If only position mattered, the two lines would agree. Lower after a click, readers stop looking or stop " +
         "clicking; higher, some readers are keener than others. These rates pool all items, whereas the check " +
-        "compares each item with itself, so trust the check where they differ.",
+        `compares each item with itself, so trust the check where they differ.${note}`,
       chart: {
         kind: "lines",
-        x: RANK_AXIS,
+        x: rankAxis(both),
         y: { title: "Clicks per impression", unit: "percent", include: [0] },
         series: [series("After a click above", "afterClick"), series("With no click above", "withoutClick")],
       },

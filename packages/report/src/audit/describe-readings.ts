@@ -1,7 +1,7 @@
 import { figure, paragraph, type Section } from "../document";
 import { estimated } from "../format";
 import type { AuditResult } from "./audit-result";
-import { curveSeries, curveTable, EXPOSURE_AXIS, RANK_AXIS } from "./curves";
+import { curveSeries, curveTable, EXPOSURE_AXIS, rankAxis } from "./curves";
 
 const READINGS = {
   budget: "If readers keep looking",
@@ -39,7 +39,7 @@ export function describeReadings({ readings }: AuditResult): Section[] {
         : "Whoever logged it can say what ended each feed."),
     chart: {
       kind: "lines",
-      x: RANK_AXIS,
+      x: rankAxis(curves.flatMap(([, curve]) => curve)),
       y: EXPOSURE_AXIS,
       series: curves.map(([name, curve]) => curveSeries(name, curve)),
     },

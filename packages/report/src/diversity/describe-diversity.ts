@@ -2,7 +2,16 @@ import type { Assumption, Interval, Refusal } from "@feedaudit/logs";
 import type { Exposure } from "@feedaudit/offpolicy";
 import type { PooledDiversity, ServedDiversityResult, Spread } from "@feedaudit/ranking";
 import { exposureSource } from "../audit/curves";
-import { type Document, FORCED, facts, type Part, refusalPart, type Section, table } from "../document";
+import {
+  type Document,
+  FORCED,
+  facts,
+  type Part,
+  refusalPart,
+  type Section,
+  table,
+  turned,
+} from "../document";
 import { counted, estimated, fixed, highlight, percent } from "../format";
 import { type LogReport, logDocument } from "../log-document";
 import { attentionFigure, boundsFigure, spreadFigure } from "./diversity-figures";
@@ -74,11 +83,11 @@ function describeFeeds(result: ServedDiversityResult & Basis): Part {
     [
       "",
       "Mean",
-      "Lowest 10%",
+      "10th percentile",
       "Median",
-      "Highest 10%",
+      "90th percentile",
       "Effective viewpoints",
-      ...(belowFloor ? [`Under ${floor}`] : []),
+      ...(belowFloor ? [`Feeds under ${floor}`] : []),
     ],
     [
       row("Displayed", displayed, belowFloor?.displayed),
@@ -98,7 +107,7 @@ function describeFeeds(result: ServedDiversityResult & Basis): Part {
         : []),
     ],
     sections: [
-      { heading: `Diversity of ${counted(feeds, "feed")}`, blocks: [spreadFigure(result), spread] },
+      { heading: `Diversity of ${counted(feeds, "feed")}`, blocks: [spreadFigure(result), turned(spread)] },
       describeBasis(result),
     ],
     assumptions,

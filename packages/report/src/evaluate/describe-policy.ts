@@ -11,7 +11,7 @@ function headline({ snips, naive }: PolicyEvaluation): string {
     return "The target would have earned more than the logged policy.";
   if (snips.interval.high < naive.interval.low)
     return "The target would have earned less than the logged policy.";
-  return "The target and the logged policy have overlapping intervals.";
+  return "This log does not clearly show the target to be better or worse.";
 }
 
 export function describePolicy(result: PolicyEvaluation): Part {

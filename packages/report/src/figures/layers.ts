@@ -32,8 +32,18 @@ export function placed(mark: Mark, pixels: { x: number; y: number; x2?: number; 
   return { data: { values: [{}] }, mark, encoding: Object.fromEntries(encoding) };
 }
 
+interface TextStyle {
+  x: number;
+  y: number;
+  align?: "right";
+  color?: string;
+  fontSize?: number;
+  fontStyle?: "italic";
+  fontWeight?: "bold";
+}
+
 /** Text goes in as data, which Vega never evaluates. */
-export function label(text: string, mark: Omit<Extract<Mark, { type: "text" }>, "type"> | object): Layer {
+export function label(text: string, mark: TextStyle): Layer {
   return {
     data: { values: [{ text: printable(text) }] },
     mark: { type: "text", align: "left", baseline: "middle", ...mark },
@@ -48,12 +58,10 @@ export function dot({ colour, shape, area }: SeriesStyle, scale: number = 1): Ma
 /** The scale and axis for a field, reaching every value. */
 export function position(field: string, axis: Axis, values: number[], showsTitle: boolean): Position {
   const { title, unit, scale, include = [], ticks } = axis;
-  const reached = [...values, ...include, ...(ticks ?? [])].filter((value) => fits(value, axis));
-  const low = reached.reduce((least, value) => Math.min(least, value), Infinity);
-  const high = reached.reduce((most, value) => Math.max(most, value), -Infinity);
-  const spread = scale === "symlog" ? 1.5 : 1;
-  const domain =
-    high > low ? [low * spread, high * spread] : scale === "log" ? [low / 2, low * 2] : [low, low + 1];
+  const domain = domainOf(
+    [...values, ...include, ...(ticks ?? [])].filter((value) => fits(value, axis)),
+    axis,
+  );
   const chosenTicks =
     ticks ??
     (scale
@@ -78,6 +86,20 @@ export function position(field: string, axis: Axis, values: number[], showsTitle
       tickCount: chosenTicks ? 100 : 5,
     },
   };
+}
+
+function domainOf(values: number[], { scale }: Axis): number[] {
+  const [low, high] = values.length === 0 ? [1, 1] : extremes(values);
+  if (low === high) return low === 0 ? [0, 1] : [low - Math.abs(low) / 2, high + Math.abs(high) / 2];
+  // This scale has no round ends to grow to, and would leave the farthest dots on its edges.
+  return scale === "symlog" ? [low - Math.abs(low) / 2, high + Math.abs(high) / 2] : [low, high];
+}
+
+export function extremes(values: number[]): [low: number, high: number] {
+  return values.reduce(
+    ([low, high], value) => [Math.min(low, value), Math.max(high, value)],
+    [Infinity, -Infinity],
+  );
 }
 
 export function fits(value: number, { scale }: Axis): boolean {

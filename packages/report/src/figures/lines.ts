@@ -3,6 +3,7 @@ import {
   bandKey,
   bandLayer,
   dot,
+  extremes,
   fits,
   type Key,
   type Layer,
@@ -12,7 +13,7 @@ import {
 } from "./layers";
 import { SERIES_STYLES } from "./style";
 
-/** Past this, marks would merge: a series keeps a few, and its intervals become a ribbon. */
+/** Past this, marks would merge: a line goes without them, and intervals become a ribbon. */
 const MOST_MARKS = 30;
 
 export function plotLines({ x, y, series, markers = [], band }: LineChart): Plot {
@@ -28,6 +29,11 @@ export function plotLines({ x, y, series, markers = [], band }: LineChart): Plot
     false,
   );
 
+  const dense = drawn.some((points) => points.length > MOST_MARKS);
+  const symbols = series.map(({ only }): Key["symbols"] =>
+    only ? [only] : dense ? ["line"] : ["line", "dots"],
+  );
+
   const layers = drawn.map((points, index): Layer[] => {
     const style = SERIES_STYLES[index % SERIES_STYLES.length];
     const values = points.map(({ x, y: value, interval }) => ({
@@ -37,34 +43,32 @@ export function plotLines({ x, y, series, markers = [], band }: LineChart): Plot
       low: Math.max(interval?.low ?? value, y.scale === "log" ? Number.MIN_VALUE : -Number.MAX_VALUE),
       high: Math.min(interval?.high ?? value, 1e300),
     }));
-    const stride = values.length > MOST_MARKS ? Math.ceil(values.length / 10) : 1;
     const intervals: Layer = {
       data: { values },
-      mark: { type: stride > 1 ? "area" : "rule", color: style.colour, opacity: stride > 1 ? 0.2 : 1 },
+      mark: { type: dense ? "area" : "rule", color: style.colour, opacity: dense ? 0.2 : 1 },
       encoding: { x: across, y: { ...up, field: "low" }, y2: { field: "high" } },
     };
     const line: Layer = {
       data: { values },
-      mark: { type: "line", color: style.colour, strokeDash: style.dash, strokeWidth: stride > 1 ? 1.4 : 2 },
+      mark: { type: "line", color: style.colour, strokeDash: style.dash, strokeWidth: dense ? 1.4 : 2 },
       encoding: { x: across, y: up },
     };
     const dots: Layer = {
-      data: { values: values.filter((_, at) => at % stride === 0 || series[index].only) },
-      mark: dot(style, stride > 1 && series[index].only ? 0.2 : 1),
+      data: { values },
+      mark: dot(style, dense ? 0.2 : 1),
       encoding: { x: across, y: up },
     };
     return [
       ...(points.some((point) => point.interval) ? [intervals] : []),
-      ...(series[index].only === "dots" ? [] : [line]),
-      ...(series[index].only === "line" ? [] : [dots]),
+      ...symbols[index].map((symbol) => (symbol === "line" ? line : dots)),
     ];
   });
 
   const keys = series.map(
-    ({ name, only }, index): Key => ({
+    ({ name }, index): Key => ({
       name,
       style: SERIES_STYLES[index % SERIES_STYLES.length],
-      symbols: only ? [only] : ["line", "dots"],
+      symbols: symbols[index],
     }),
   );
   return {
@@ -84,8 +88,7 @@ export function plotLines({ x, y, series, markers = [], band }: LineChart): Plot
 /** The values, and their intervals only so far, since one wide interval would flatten everything else. */
 function reach(points: Point[], scale: string | undefined): number[] {
   const values = points.map(({ y }) => y);
-  const low = values.reduce((least, value) => Math.min(least, value), Infinity);
-  const high = values.reduce((most, value) => Math.max(most, value), -Infinity);
+  const [low, high] = extremes(values);
   const room = Math.max(high - low, Math.abs(high), Math.abs(low)) / 2;
   const [floor, ceiling] = scale === "log" ? [low / 2, high * 2] : [low - room, high + room];
   const ends = points.flatMap(({ interval }) =>

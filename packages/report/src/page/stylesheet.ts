@@ -8,8 +8,8 @@ h1, h2, h3, p, dl, dd, ul, figure { margin: 0; }
 h1, h2, h3 { line-height: 1.25; break-after: avoid; }
 a { color: var(--accent); }
 code { font: 0.92em ui-monospace, Menlo, Consolas, monospace; }
+.flag { display: inline-block; }
 section > * + *, nav > * + * { margin-top: 1rem; }
-section > p, li { max-width: 46rem; }
 li + li { margin-top: 0.4rem; }
 ul { padding-left: 1.2rem; }
 
@@ -24,8 +24,8 @@ nav .section { margin-top: 0; }
 .finding { padding: 1.5rem 1.75rem; border-left: 5px solid var(--accent); background: var(--wash); break-inside: avoid; }
 .finding.refusal { --accent: #8a4b00; --wash: #fdf6ea; }
 .finding.forced { --accent: #a01c1c; --wash: #fdf0ef; }
-.headline { margin-top: 0.3rem; font: 700 1.75rem/1.2 Charter, Georgia, "Times New Roman", serif; }
-.highlights { display: grid; grid-template-columns: repeat(auto-fit, minmax(8rem, 1fr)); gap: 1rem 1.5rem; padding-top: 1rem; border-top: 1px solid var(--rule); font-size: 0.85rem; color: var(--muted); }
+.headline { text-wrap: balance; margin-top: 0.3rem; font: 700 1.75rem/1.2 Charter, Georgia, "Times New Roman", serif; }
+.highlights { display: grid; grid-template-columns: repeat(auto-fit, minmax(11rem, 1fr)); gap: 1rem 1.5rem; padding-top: 1rem; border-top: 1px solid var(--rule); font-size: 0.85rem; color: var(--muted); }
 .highlights .value { font-size: 1.8rem; font-weight: 700; line-height: 1.2; color: var(--ink); }
 
 .facts { display: grid; grid-template-columns: 9rem minmax(0, 1fr); gap: 0.4rem 1.25rem; }
@@ -39,7 +39,11 @@ nav .section { margin-top: 0; }
 .caution { color: #8a4b00; background: #fdf6ea; }
 .failed { color: #a01c1c; background: #fdf0ef; }
 
-.table { overflow-x: auto; }
+.table {
+  overflow-x: auto;
+  /* A shadow at the edge, which the white cover hides unless there is more to scroll to. */
+  background: linear-gradient(#fff, #fff) right / 1.5rem 100% no-repeat local, linear-gradient(to left, #0003, #0000) right / 0.8rem 100% no-repeat;
+}
 table { width: 100%; border-collapse: collapse; font-size: 0.9rem; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
 th, td { padding: 0.35rem 0 0.35rem 1rem; border-bottom: 1px solid #e9ecf0; text-align: right; font-weight: 400; }
 td, .whole { white-space: nowrap; }
@@ -66,7 +70,7 @@ footer .section { margin-bottom: 1rem; }
   .checks dt { justify-content: start; margin-bottom: 0.2rem; }
   figure svg { max-width: 30rem; margin-bottom: 0.5rem; }
   table { font-size: 0.8rem; }
-  th, td { padding-left: 0.55rem; }
+  th, td { padding-left: 0.5rem; white-space: normal; }
 }
 @page { margin: 16mm; }
 @media print {
@@ -74,9 +78,9 @@ footer .section { margin-bottom: 1rem; }
   body { max-width: none; padding: 0; }
   figure { grid-template-columns: 26rem minmax(0, 1fr); }
   .section { margin-top: 1.6rem; }
-  .table { overflow: visible; }
+  .table { overflow: visible; background: none; }
   .save, summary { display: none; }
   details::details-content { content-visibility: visible; }
-  footer { break-inside: avoid; }
+  footer, section:has(ul) { break-inside: avoid; }
 }
 `;

@@ -48,7 +48,7 @@ function describeAnswer(feed: BestFeed, sections: Section[]): Part {
   const buried = blind && exposed < floor - 1e-9 ? ", which is under the floor: it complies by burying" : "";
   return {
     standing: "answer",
-    headline: `Meeting the floor costs ${percent(cost)} of engagement.`,
+    headline: `Meeting the floor costs ${optimal ? "" : "at most "}${percent(cost)} of engagement.`,
     finding:
       `The feed displays a diversity of ${fixed(displayed, 3)} and exposes ${fixed(exposed, 3)}${buried}. ` +
       (optimal ? "It is proven to be the best." : `No feed can earn over ${certifiedGap(gap)} more.`),

@@ -1,4 +1,4 @@
-import { type Block, figure, paragraph, type Section, table } from "../document";
+import { type Block, figure, paragraph, type Section, table, turned } from "../document";
 import type { Series } from "../figures/chart";
 import { fixed, percent } from "../format";
 import type { FloorPair } from "./rank-study";
@@ -8,17 +8,15 @@ const BURIAL_AXIS = { title: "Displayed minus exposed diversity", include: [0] }
 const decimals = (value: number): string => fixed(value, 3);
 
 function pairTable(pairs: FloorPair[]): Block {
-  return table(
-    ["Measure", "Displayed", "Exposed", "Blind cost", "Blind gap", "Aware cost", "Aware gap"],
-    pairs.map(({ measure, blind, aware }) => [
-      MEASURE_NAMES[measure],
-      extent([fieldOf(blind, "displayed")], decimals),
-      extent([fieldOf(blind, "exposed")], decimals),
-      extent([fieldOf(blind, "cost")], percent),
-      proofOf(blind),
-      extent([fieldOf(aware, "cost")], percent),
-      proofOf(aware),
-    ]),
+  const rows = pairs.map(({ measure, blind, aware }) => [
+    MEASURE_NAMES[measure],
+    ...(["displayed", "exposed", "burial"] as const).map((field) =>
+      extent([fieldOf(blind, field)], decimals),
+    ),
+    ...[blind, aware].flatMap((feed) => [extent([fieldOf(feed, "cost")], percent), proofOf(feed)]),
+  ]);
+  return turned(
+    table(["", "Displayed", "Exposed", "Burial", "Blind cost", "Blind gap", "Aware cost", "Aware gap"], rows),
   );
 }
 
@@ -54,7 +52,7 @@ export function describeFloors(pairs: FloorPair[]): Section {
   const { floor, relevance, slots } = pairs[0];
   const setting =
     `${relevance.length} viewpoints of relevance ${relevance.join(", ")} fill ${slots} slots. A blind floor holds displayed ` +
-    "diversity and an aware floor holds exposed diversity. Displayed and Exposed describe the blind feed.";
+    "diversity and an aware floor holds exposed diversity. The first three rows describe the blind feed.";
   return {
     heading: `A floor of ${floor}, blind and aware`,
     blocks: [paragraph(setting), pairFigure("floors", pairs), pairTable(pairs)],
