@@ -20,12 +20,6 @@ importers:
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0
-      fast-string-width:
-        specifier: ^3.0.2
-        version: 3.0.2
-      fast-wrap-ansi:
-        specifier: ^0.2.4
-        version: 0.2.4
       fzstd:
         specifier: ^0.1.1
         version: 0.1.1
@@ -117,12 +111,6 @@ importers:
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0
-      fast-string-width:
-        specifier: ^3.0.2
-        version: 3.0.2
-      fast-wrap-ansi:
-        specifier: ^0.2.4
-        version: 0.2.4
       fzstd:
         specifier: ^0.1.1
         version: 0.1.1
@@ -218,18 +206,19 @@ importers:
       '@feedaudit/ranking':
         specifier: workspace:^
         version: link:../ranking
-      fast-string-width:
-        specifier: ^3.0.2
-        version: 3.0.2
-      fast-wrap-ansi:
-        specifier: ^0.2.4
-        version: 0.2.4
       vega:
         specifier: ^6.4.0
         version: 6.4.0
       vega-lite:
         specifier: ^6.5.0
         version: 6.5.0(vega@6.4.0)
+    devDependencies:
+      fast-string-width:
+        specifier: ^3.0.2
+        version: 3.0.2
+      fast-wrap-ansi:
+        specifier: ^0.2.4
+        version: 0.2.4
 
 packages:
 

@@ -54,6 +54,9 @@ const PAGES = {
 /** Runs in the page: whatever is clipped, crowded or too small to read. */
 function findFaults() {
   const faults = document.documentElement.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [];
+  for (const table of document.querySelectorAll(".table"))
+    if (table.scrollWidth > table.clientWidth)
+      faults.push(`a table scrolls sideways: ${table.querySelector("thead").textContent}`);
   for (const svg of document.querySelectorAll("svg")) {
     const frame = svg.getBoundingClientRect();
     const texts = [...svg.querySelectorAll("text")]

@@ -42,7 +42,7 @@ export async function present<Report extends object>(
     : [];
   const whereTo = written.map((line) => `${printable(line)}\n`).join("");
   if (flags.json) {
-    stdout.write(toJson(command, report, { rounded: "source" in report }));
+    stdout.write(toJson(command, report, { rounded: files.length > 0 }));
     if (whereTo) stderr.write(whereTo);
   } else {
     const text = renderText({

@@ -67,7 +67,7 @@ function byThreshold(tests: FormAtThreshold[]): Block[] {
       chart: {
         kind: "lines",
         x: { title: "Fewest impressions in a cell", scale: "log", ticks },
-        y: { title: "z" },
+        y: { title: "z", include: [-3, 3] },
         series: [{ name: "Form check", points }],
         band: NO_REJECTION,
       },

@@ -19,7 +19,7 @@ export function plotSlots({ slots }: SlotChart): Plot {
         end,
         middle: end - width / 2,
         fill: `hsl(208, 62%, ${Math.round(90 - 64 * shade)}%)`,
-        ink: shade > 0.72 ? "#ffffff" : INK,
+        ink: shade > 0.64 ? "#ffffff" : INK,
         text: width > DIGIT_WIDTH * text.length + 2 ? text : "",
       };
     });

@@ -1,8 +1,9 @@
 import type { BaselineName } from "@feedaudit/ranking";
 import { figure, paragraph, type Section, table } from "../document";
 import { percent } from "../format";
+import { certifiedGap } from "../rank/describe-rank";
 import type { BaselineRow } from "./rank-study";
-import { extent, groupBy, MEASURE_NAMES, proofOf, sizeOf } from "./settings";
+import { extent, groupBy, MEASURE_NAMES, sizeOf } from "./settings";
 
 const NAMES: Record<BaselineName, string> = {
   mmr: "MMR",
@@ -21,8 +22,7 @@ function lossOf({ baselines }: BaselineRow, name: BaselineName): number {
 export function describeBaselines(rows: BaselineRow[]): Section[] {
   const method = paragraph(
     "Each baseline takes the setting that earns most while meeting a floor on exposed diversity; a dash means that none does. " +
-      "MMR is maximal marginal relevance, and random order is the best of many draws. " +
-      "Where the best feed has a gap, the true loss is higher by at most that much.",
+      "MMR is maximal marginal relevance, and random order is the best of many draws.",
   );
   return groupBy(rows, (row) => `${sizeOf(row)}, ${MEASURE_NAMES[row.measure]}`).map(
     ([name, own], index) => ({
@@ -45,16 +45,22 @@ export function describeBaselines(rows: BaselineRow[]): Section[] {
           },
         }),
         table(
-          ["Floor", ...Object.values(NAMES), "Gap"],
+          ["Floor", ...Object.values(NAMES)],
           own.map((row) => [
             String(row.floor),
             ...BASELINES.map(([baseline]) => extent([lossOf(row, baseline)], percent)),
-            proofOf(row.best),
           ]),
         ),
+        paragraph(describeProofs(own)),
       ],
     }),
   );
+}
+
+function describeProofs(rows: BaselineRow[]): string {
+  const gaps = rows.flatMap(({ best }) => (best.status === "ok" && !best.optimal ? best.gap : []));
+  if (gaps.length === 0) return "Each loss is against a proven optimum.";
+  return `Each loss is against a feed within ${certifiedGap(Math.max(...gaps))} of the optimum, so may be that much higher.`;
 }
 
 /** Each baseline's range of losses over some rows, and how often it missed the floor. */

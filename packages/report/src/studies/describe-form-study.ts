@@ -26,10 +26,10 @@ export function describeFormStudy(study: FormStudy): Document {
         standing: "answer",
         headline: `The form check rejects ${share(controls, "cascade", "form")} cascades, and ${share([...controls, ...budget], "position", "form")} position models.`,
         finding:
+          "It tests at the 5% level, so it rejects a true position model by chance under one seed in 20. " +
           `Clicks cannot tell a cascade from a click budget: they also reject ${share(budget, "budget", "form")} budgets. ` +
           `Display can: it rejects ${share(display, "cascade", "examination")} cascades and ${share(display, "budget", "examination")} budgets. ` +
-          `Filtering on clicks fakes a rejection, and the gate refuses ${caught} of ${filtered.length} filtered logs. ` +
-          "At the 5% level, a true position model is rejected by chance under one seed in 20.",
+          `Filtering on clicks fakes a rejection, and the gate refuses ${caught} of ${filtered.length} filtered logs.`,
         sections: [
           ...describeGivenLogs(logs),
           describeControls(controls),
