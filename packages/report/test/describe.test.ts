@@ -42,6 +42,16 @@ test("a refusal sets no number in large type, and a forced answer says that it w
   expect(forced.finding).toMatch(/^Forced past a failed check/);
 });
 
+test("beside a measured curve, the two readings are left to the page", async () => {
+  const { exposure } = audit({ model: "position" });
+  const document = describeAudit({
+    ...audit({ model: "cascade" }),
+    exposure: { ...exposure, source: "displayed" },
+  });
+  expect(prose(document)).not.toContain("Two readings");
+  expect(await renderHtml({ document })).toContain("The display column measures exposure without either.");
+});
+
 test("a check that rejects without closing its gate is a caution", () => {
   const result = audit({ model: "position", base: 0.2, scrolled: true }, { length: "scrolled" });
   const reversed = { ...result, exchangeability: { ...result.exchangeability, verdict: "reversed" } };

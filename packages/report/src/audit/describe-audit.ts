@@ -27,6 +27,8 @@ function describeOne(result: AuditResult): Part {
   const { severity, exposure } = result;
   const answers = [severity, exposure].flatMap((answer) => (answer.status === "ok" ? [answer] : []));
   const forced = answers.some((answer) => answer.forced);
+  const curves = describeExposure(result);
+  const readings = describeReadings(result);
   return {
     standing: answers.length === 0 ? "refusal" : forced ? "forced" : "answer",
     headline: headline(result),
@@ -36,8 +38,7 @@ function describeOne(result: AuditResult): Part {
     highlights: highlights(result),
     sections: [
       describeChecks(result),
-      ...describeReadings(result),
-      describeExposure(result),
+      ...(exposure.status === "ok" ? [curves, ...readings] : [...readings, curves]),
       describeForm(result),
     ],
     assumptions: collectAssumptions(result),

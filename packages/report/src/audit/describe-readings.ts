@@ -1,4 +1,4 @@
-import { figure, paragraph, type Section } from "../document";
+import { detail, figure, paragraph, type Section } from "../document";
 import { estimated } from "../format";
 import type { AuditResult } from "./audit-result";
 import { curveSeries, curveTable, EXPOSURE_AXIS, rankAxis } from "./curves";
@@ -10,7 +10,7 @@ const READINGS = {
   scrolled: "If feeds end where readers stopped",
 };
 
-export function describeReadings({ readings }: AuditResult): Section[] {
+export function describeReadings({ readings, exposure }: AuditResult): Section[] {
   if (readings === undefined) return [];
   const entries =
     "budget" in readings
@@ -29,14 +29,18 @@ export function describeReadings({ readings }: AuditResult): Section[] {
     if (reading.status === "refused") return `${name}, there is no estimate. ${reading.message}`;
     return "severity" in reading ? `${name}, severity is ${estimated(reading.severity)}.` : [];
   });
+  // Beside a measured curve the readings are background, which the terminal has no room for.
+  const isMeasured = exposure.status === "ok" && exposure.source === "displayed";
+  const decider =
+    "budget" in readings
+      ? "A column that says which rows reached the screen would."
+      : "Whoever logged it can say what ended each feed.";
   const both = figure({
     name: "readings",
     title: "Exposure under each explanation",
     caption:
-      "Each curve would be right if its explanation were the true one, and this log cannot choose between them. " +
-      ("budget" in readings
-        ? "A column that says which rows reached the screen would."
-        : "Whoever logged it can say what ended each feed."),
+      "Each curve would be right if its explanation were the true one, and clicks cannot choose between them. " +
+      (isMeasured ? "The display column measures exposure without either." : decider),
     chart: {
       kind: "lines",
       x: rankAxis(curves.flatMap(([, curve]) => curve)),
@@ -48,5 +52,5 @@ export function describeReadings({ readings }: AuditResult): Section[] {
     ...(curves.length > 0 ? [both, curveTable(Object.fromEntries(curves))] : []),
     ...sentences.map(paragraph),
   ];
-  return [{ heading: "Two readings of exposure", blocks }];
+  return [{ heading: "Two readings of exposure", blocks: isMeasured ? blocks.map(detail) : blocks }];
 }

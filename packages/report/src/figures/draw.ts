@@ -22,9 +22,14 @@ export async function draw(figure: Figure, subtitle: string | undefined): Promis
   const svg = await view.toSVG().finally(() => view.finalize());
   const name = subtitle === undefined ? figure.title : `${figure.title}, ${subtitle}`;
   const opening = markup` role="img"><title>${name}</title><desc>${figure.caption}</desc>`;
+  return tidy(svg).replace(">", () => opening.source);
+}
+
+/** Drops the roles of Vega's groups, which mean nothing inside one image, and the decimals that no screen shows. */
+function tidy(svg: string): string {
   return svg
-    .replace(">", () => opening.source)
-    .replace(/ d="[^"]*"/g, (path) => path.replace(/(\.\d\d)\d+/g, "$1"));
+    .replace(/<g [^>]*>/g, (group) => group.replace(/ (class|role|aria-roledescription)="[^"]*"/g, ""))
+    .replace(/<path [^>]*>/g, (path) => path.replace(/(\.\d{3})\d+/g, "$1"));
 }
 
 function plot(chart: Chart): Plot {
