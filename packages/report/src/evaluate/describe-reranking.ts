@@ -1,6 +1,6 @@
 import type { Estimate, RerankingEvaluation, Verdict } from "@feedaudit/offpolicy";
 import { exposureSource } from "../audit/curves";
-import { FORCED, facts, type Part, paragraph, type Section, table } from "../document";
+import { detail, FORCED, facts, type Part, paragraph, type Section, summary, table } from "../document";
 import { counted, estimated, fixed, highlight, intervalName, percent, range, significant } from "../format";
 import { sensitivityFigure, valuesFigure } from "./reranking-figures";
 
@@ -71,6 +71,15 @@ function describeSensitivity(result: RerankingEvaluation): Section {
     ["Severity", ...shown.map(({ severity }) => fixed(severity, 1))],
     [["Cost", ...shown.map(({ cost }) => percent(cost.estimate))]],
   );
+  const inFull = table(
+    ["Severity", "Cost", intervalName(result.cost.interval), "Verdict"],
+    shown.map(({ severity, cost, verdict }) => [
+      fixed(severity, 1),
+      percent(cost.estimate),
+      range(cost.interval, percent),
+      verdict,
+    ]),
+  );
   const last = bySeverity[bySeverity.length - 1];
   const flips = verdictFlips.map(({ severity, from, to }) => `from ${from} to ${to} at ${fixed(severity)}`);
   const sentence =
@@ -79,6 +88,6 @@ function describeSensitivity(result: RerankingEvaluation): Section {
       : `As severity rises, the verdict turns ${flips.join(", then ")}.`;
   return {
     heading: "Under other severities",
-    blocks: [sensitivityFigure(result), costs, paragraph(sentence)],
+    blocks: [sensitivityFigure(result), summary(costs), detail(inFull), paragraph(sentence)],
   };
 }

@@ -69,7 +69,8 @@ footer .section { margin-bottom: 1rem; }
   .facts dt { margin-top: 0.6rem; }
   .checks dt { justify-content: start; margin-bottom: 0.2rem; }
   figure svg { max-width: 30rem; margin-bottom: 0.5rem; }
-  table { font-size: 0.8rem; }
+  table { font-size: 0.78rem; }
+  thead tr > * { font-weight: 400; color: var(--muted); }
   th, td { padding-left: 0.5rem; white-space: normal; }
 }
 @page { margin: 16mm; }
@@ -81,6 +82,6 @@ footer .section { margin-bottom: 1rem; }
   .table { overflow: visible; background: none; }
   .save, summary { display: none; }
   details::details-content { content-visibility: visible; }
-  footer, section:has(ul) { break-inside: avoid; }
+  footer, section:has(ul), section > .table { break-inside: avoid; }
 }
 `;
