@@ -21,6 +21,8 @@ export class ChunkDecoder {
   readonly counts = {
     rows: 0,
     rankZero: 0,
+    /** Rows logged at rank 1, counted only where ranks start at 0. */
+    rankOne: 0,
     severalClicks: 0,
     blankClicks: 0,
     blankDisplays: 0,
@@ -79,7 +81,11 @@ export class ChunkDecoder {
     }
     if (ranks.includes(MAX_RANK))
       throw new LimitError("Ranks that start at 0 may go up to 65,534, and one is 65,535.");
-    for (let row = 0; row < ranks.length; row++) if (ranks[row]++ === 0) this.counts.rankZero++;
+    for (let row = 0; row < ranks.length; row++) {
+      const logged = ranks[row]++;
+      if (logged === 0) this.counts.rankZero++;
+      else if (logged === 1) this.counts.rankOne++;
+    }
     return ranks;
   }
 
