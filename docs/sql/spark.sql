@@ -78,7 +78,9 @@ counted AS (
     SUM(clicked * served_rank) AS clicked_rank_sum,
     SUM(clicked_again) AS several_clicks,
     SUM(click_blank) AS blank_clicks,
-    SUM(displayed_blank) AS blank_displays
+    SUM(displayed_blank) AS blank_displays,
+    SUM(CASE WHEN served_rank = 0 THEN 1 ELSE 0 END) AS at_rank_zero,
+    SUM(CASE WHEN served_rank = 1 THEN 1 ELSE 0 END) AS at_rank_one
   FROM served
   GROUP BY GROUPING SETS (
     (group_key, item_1, served_rank, feed_length),
@@ -125,14 +127,16 @@ tallied AS (
     CAST(CASE WHEN feedaudit_section IN ('profile') THEN COALESCE(clicked_rank_sum, 0) ELSE 0 END AS BIGINT) AS clicked_rank_sum,
     CAST(CASE WHEN feedaudit_section IN ('total') THEN COALESCE(several_clicks, 0) ELSE 0 END AS BIGINT) AS several_clicks,
     CAST(CASE WHEN feedaudit_section IN ('total') THEN COALESCE(blank_clicks, 0) ELSE 0 END AS BIGINT) AS blank_clicks,
-    CAST(CASE WHEN feedaudit_section IN ('total') THEN COALESCE(blank_displays, 0) ELSE 0 END AS BIGINT) AS blank_displays
+    CAST(CASE WHEN feedaudit_section IN ('total') THEN COALESCE(blank_displays, 0) ELSE 0 END AS BIGINT) AS blank_displays,
+    CAST(CASE WHEN feedaudit_section IN ('total') THEN COALESCE(at_rank_zero, 0) ELSE 0 END AS BIGINT) AS at_rank_zero,
+    CAST(CASE WHEN feedaudit_section IN ('total') THEN COALESCE(at_rank_one, 0) ELSE 0 END AS BIGINT) AS at_rank_one
   FROM numbered
 )
   -- A checksum over all rows shows an export that was cut or edited.
   SELECT
     *,
     CAST(CASE
-      WHEN feedaudit_section = 'total' THEN MOD(SUM(CAST(CONV(SUBSTR(SHA2(CONCAT_WS('|', feedaudit_section, group_key, label, item_number, rank, feed_length, impressions, clicks, preceded, clicks_preceded, displayed, displayed_preceded, feed_clicks, rank_sum, rank_square_sum, feeds, clicked_rank_sum, several_clicks, blank_clicks, blank_displays), 256), 1, 8), 16, 10) AS BIGINT)) OVER (), 1000000007)
+      WHEN feedaudit_section = 'total' THEN MOD(SUM(CAST(CONV(SUBSTR(SHA2(CONCAT_WS('|', feedaudit_section, group_key, label, item_number, rank, feed_length, impressions, clicks, preceded, clicks_preceded, displayed, displayed_preceded, feed_clicks, rank_sum, rank_square_sum, feeds, clicked_rank_sum, several_clicks, blank_clicks, blank_displays, at_rank_zero, at_rank_one), 256), 1, 8), 16, 10) AS BIGINT)) OVER (), 1000000007)
       ELSE 0
     END AS BIGINT) AS checksum
   FROM tallied

@@ -1,5 +1,6 @@
 import { sortGroups } from "../counts/group";
 import { checkOptions } from "./check-options";
+import { checkRankBase } from "./check-rank-base";
 import { describeSource } from "./describe-source";
 import { withDatabase } from "./duckdb/database";
 import { explainFailure } from "./files/explain-failure";
@@ -58,6 +59,7 @@ export async function foldFiles<State>(
           groups[group] ??= { key, state: fold.start(key) };
           fold.add(groups[group].state, batch);
         });
+        await checkRankBase(database, plan, pass);
         const source = describeSource(plan, secondFiles, pass);
         if (itemTexts)
           for (const [number, group] of groups.entries()) group.itemTexts = pass.numbering.itemTexts[number];

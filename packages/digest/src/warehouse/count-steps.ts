@@ -51,6 +51,8 @@ function counted({ feed, item, viewpoint }: QueryPlan): Step {
       "SUM(clicked_again) AS several_clicks",
       "SUM(click_blank) AS blank_clicks",
       "SUM(displayed_blank) AS blank_displays",
+      "SUM(CASE WHEN served_rank = 0 THEN 1 ELSE 0 END) AS at_rank_zero",
+      "SUM(CASE WHEN served_rank = 1 THEN 1 ELSE 0 END) AS at_rank_one",
     ],
     clauses: ["GROUP BY GROUPING SETS (", groupings.join(",\n  "), ")"],
   };

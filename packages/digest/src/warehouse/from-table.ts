@@ -3,6 +3,7 @@ import type { Digest, DigestNote } from "../codec/digest";
 import { inStoredOrder } from "../codec/stored-order";
 import { checkCounts, checkWhole, inconsistent, sum, toRanks } from "../counts/consistency";
 import { type CountGroup, groupBy, sortGroups } from "../counts/group";
+import { mixedRankBases } from "../counts/rank-base";
 import { poolViewpoints } from "../counts/viewpoints";
 import { DigestError } from "../errors";
 import { FAULTS } from "./faults";
@@ -38,6 +39,11 @@ export function digestFromTable(parts: readonly TablePart[]): Digest {
   }
   refuseFaults(inSection(parts, "fault"), totals);
   checkWholeTable(parts);
+  const mixed = mixedRankBases({
+    rankZero: columnSum(totals, "at_rank_zero"),
+    rankOne: columnSum(totals, "at_rank_one"),
+  });
+  if (mixed) throw new DigestError(`In the warehouse's log, ${mixed} Then run the query again.`);
 
   const shift = totals.some(({ counts }) => counts.rank[0] === 0) ? 1 : 0;
   const groups = groupBy(parts, (part) => part.groupKey).map((ofGroup) =>

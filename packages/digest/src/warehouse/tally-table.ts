@@ -28,6 +28,8 @@ export const COUNT_COLUMNS = {
   several_clicks: ["total"],
   blank_clicks: ["total"],
   blank_displays: ["total"],
+  at_rank_zero: ["total"],
+  at_rank_one: ["total"],
 } as const satisfies Record<string, Section[]>;
 export type CountColumn = keyof typeof COUNT_COLUMNS;
 export const COUNT_NAMES = Object.keys(COUNT_COLUMNS) as CountColumn[];

@@ -129,3 +129,9 @@ test("a lost column, a log beside the export, and a flag that needs rows are ref
     /tally table.*--rank cannot apply/,
   );
 });
+
+test.each([1, 5])("a stray rank 0 is refused, with cells under %i left out", async (suppress) => {
+  const values = Array.from({ length: 60 }, (_, feed) => `(${feed}, 1, ${feed === 0 ? 0 : 1}, 0)`).join(", ");
+  const file = await exportTally(path("stray.csv"), { columns: "feed, item, rank, click", values, suppress });
+  await expect(readCounts({ files: [file] })).rejects.toThrow(/1 row has rank 0 and 59 have rank 1/);
+});
