@@ -1,6 +1,6 @@
 import type { ReadOptions } from "@feedaudit/digest/node";
 import { type Command, Option } from "commander";
-import { anyNumber, names } from "./values";
+import { anyNumber, character, names } from "./values";
 
 /** The flags that say how to read a log, as the readers name them. */
 export type InputFlags = Omit<ReadOptions, "files" | "score" | "signal" | "onProgress"> & { split?: string };
@@ -40,6 +40,11 @@ export function addInputFlags(command: Command): Command {
     .option("--labels <file>", "each item's viewpoint, in its own file")
     .option("--list-separator <text>", "what separates the entries of lists kept as text")
     .option("--columns <names>", "the column names of a file with no header", names)
+    .option(
+      "--delimiter <character>",
+      "what separates the fields of text, if it is not found; \\t is a tab",
+      character,
+    )
     .option("--encoding <name>", "of text that is not UTF-8, such as windows-1252")
     .option("--split <name>", "which log to read, from a .npz digest that holds several");
 }

@@ -17,10 +17,20 @@ export const probability: Parser<number> = numberThat(
   "a number between 0 and 1",
   (value) => value > 0 && value < 1,
 );
+export const proportion: Parser<number> = numberThat(
+  "a number from 0 to 1",
+  (value) => value >= 0 && value <= 1,
+);
+const nonNegative = numberThat("a number from 0 up", (value) => value >= 0);
 export const positiveWhole: Parser<number> = numberThat(
   "a whole number of at least 1",
   (value) => Number.isInteger(value) && value >= 1,
 );
+
+/** A tab is hard to type in a shell. */
+export function character(text: string): string {
+  return text === "\\t" ? "\t" : text;
+}
 
 export function names(text: string): string[] {
   return text.split(",").map((name) => name.trim());
@@ -28,4 +38,8 @@ export function names(text: string): string[] {
 
 export function numbers(text: string): number[] {
   return names(text).map(anyNumber);
+}
+
+export function nonNegativeNumbers(text: string): number[] {
+  return names(text).map(nonNegative);
 }

@@ -38,6 +38,10 @@ const CHECKS: Record<keyof ReadOptions, Check> = {
   by: TEXT,
   where: TEXT,
   listSeparator: TEXT,
+  delimiter: [
+    (text: string) => isText(text) && /^[^"\r\n]$/.test(text),
+    "one character, other than a quote or a line break",
+  ],
   encoding: TEXT,
   minDisplayed: [(least: number) => Number.isFinite(least) && least >= 0, "a number from 0 up"],
   score: [

@@ -1,6 +1,7 @@
 import { FileError } from "../errors";
 import { quoted } from "./columns/find-column";
 import type { Mapping } from "./columns/mapping";
+import { mayBeGrade } from "./columns/usual-names";
 import type { Table } from "./files/table";
 import type { SecondFiles } from "./joins/load-joins";
 import type { Plan } from "./query/select-impressions";
@@ -94,6 +95,18 @@ function joinNotes({ joins: { click, targetRank } }: Pass, { options }: Plan): N
   return notes;
 }
 
+function refuseGrades({ mappings, options }: Plan, { counts }: Pass): void {
+  if (options.click !== undefined || counts.severalClicks === 0) return;
+  for (const { table, values } of mappings) {
+    if (!values.click || !mayBeGrade(values.click.name)) continue;
+    const name = quoted(values.click.name);
+    throw new FileError(
+      `${table.files[0].path}: ${name} is above 1 on ${counted(counts.severalClicks, "row")}, so it may grade relevance and not record clicks. ` +
+        `Name the column of clicks with --click; if ${name} does count clicks, pass --click ${name}.`,
+    );
+  }
+}
+
 /** What a finished read says about its input. A read that gave nothing usable is an error. */
 export function describeSource(plan: Plan, secondFiles: SecondFiles, pass: Pass): Source {
   const [mapping] = plan.mappings;
@@ -117,6 +130,7 @@ export function describeSource(plan: Plan, secondFiles: SecondFiles, pass: Pass)
       `${files[0].path}: ${quoted(mapping.values.click?.name ?? "")} is empty on every row. Name the column of clicks with --click.`,
     );
   }
+  refuseGrades(plan, pass);
   return {
     files: [...files, ...Object.values(secondFiles).flatMap(filesOf)],
     ...(mapping.dataset && { dataset: mapping.dataset.name }),

@@ -4,6 +4,7 @@ import { mapColumns, namedColumns } from "./columns/map-columns";
 import type { Mapping } from "./columns/mapping";
 import { isUsualName, plainName } from "./columns/usual-names";
 import type { Database } from "./duckdb/database";
+import { DELIMITERS } from "./files/csv/find-header";
 import { explainFailure } from "./files/explain-failure";
 import { openTables } from "./files/open-tables";
 import type { SecondFiles } from "./joins/load-joins";
@@ -41,7 +42,15 @@ export async function planRead(
     namesFor: publishedNames,
   };
   const plan: Plan = { options, needs, mappings: [], conditions: [] };
-  for (const table of await openTables(database, options.files, { ...hints, columns: options.columns })) {
+  const { columns, delimiter } = options;
+  const delimiters = delimiter === undefined ? undefined : [delimiter];
+  const tables = await openTables(database, options.files, { ...hints, columns, delimiters });
+  if ((columns ?? delimiter) && !tables.some(({ text }) => text)) {
+    throw new FileError(
+      `${tables[0].files[0].path} is not CSV or other delimited text, so ${columns ? "--columns" : "--delimiter"} cannot apply. Leave the flag out.`,
+    );
+  }
+  for (const table of tables) {
     try {
       plan.mappings.push(await mapColumns(database, table, options, needs));
       if (options.where !== undefined)
@@ -59,10 +68,12 @@ export async function planRead(
     );
   }
   const secondFiles: SecondFiles = {};
+  // A joined file may come from the same export as the log, or from anywhere else.
+  const secondHints = { ...hints, delimiters: [...(delimiters ?? []), ...DELIMITERS] };
   for (const option of ["clickLog", "labels", "targetLog"] as const) {
     const path = options[option];
     if (path !== undefined && needs[SECOND_FILES[option]])
-      secondFiles[option] = await openTables(database, [path], hints);
+      secondFiles[option] = await openTables(database, [path], secondHints);
   }
   return { plan, secondFiles };
 }

@@ -45,6 +45,8 @@ export interface ReadOptions {
   listSeparator?: string;
   /** The column names of text files that have no header. */
   columns?: readonly string[];
+  /** The character between the fields of text files. By default it is told from their first lines. */
+  delimiter?: string;
   /** Of text files that are not UTF-8 and have no byte-order mark, such as `windows-1252`. */
   encoding?: string;
   /** Stops the read, which removes its temporary files and rejects with the signal's reason. */

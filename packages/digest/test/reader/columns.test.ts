@@ -171,3 +171,70 @@ describe("a fold", () => {
     await expect(read(["right"])).rejects.toThrow(/"left of the centre", which is not in --viewpoints/);
   });
 });
+
+describe("a rank of 0", () => {
+  const feeds = (count: number, first: number, prefix = "f") =>
+    Array.from({ length: 3 * count }, (_, at) => ({
+      feed: prefix + Math.floor(at / 3),
+      item: `i${at % 7}`,
+      rank: first + (at % 3),
+      click: Number(at % 5 === 0),
+    }));
+
+  test("is refused as a stray among ranks from 1, until it is left out", async () => {
+    const rows = feeds(100, 1);
+    const file = save("log.csv", csv([...rows, { ...rows[0], rank: 0 }]));
+    await expectRefusal(
+      file,
+      {},
+      /log.csv, line 302 has the first rank 0. 1 row has rank 0 and 100 have rank 1.*--where/,
+    );
+    await expectRows(file, { where: "rank > 0" }, rows);
+  });
+
+  test("is refused in one file beside another that counts from 1", async () => {
+    const files = [save("one.csv", csv(feeds(300, 1))), save("zero.csv", csv(feeds(300, 0, "g")))];
+    await expectRefusal(files, {}, /zero.csv, line 2 .* 300 rows have rank 0 and 600 have rank 1/);
+  });
+
+  test.each([
+    ["by chance", 20, 2],
+    ["slightly", 20_000, 12],
+  ])("may be rarer than rank 1 %s", async (_, count, every) => {
+    const rows = feeds(count, 0).filter((_, at) => at % (3 * every) !== 0);
+    await expectRows(
+      save("log.csv", csv(rows)),
+      {},
+      rows.map((row) => ({ ...row, rank: row.rank + 1 })),
+    );
+  });
+});
+
+test("a label is taken for clicks only if it is 0 or 1, or is named", async () => {
+  const header = "feed,item,rank,label";
+  await expectRows(save("log.csv", csv(ROWS, header)));
+  const graded = save(
+    "log.csv",
+    csv(
+      ROWS.map((row) => ({ ...row, click: 3 * row.click })),
+      header,
+    ),
+  );
+  await expectRefusal(graded, {}, /"label" is above 1 on 15 rows, so it may grade relevance/);
+  await expectRows(graded, { click: "label" });
+});
+
+test("a named column must exist, even where it is not needed", async () => {
+  const file = save("log.csv", csv(ROWS));
+  await expectRefusal(file, { viewpoint: "nope" }, /no column "nope". Check --viewpoint/);
+  await expect(foldRows(file, { item: ["nope"] }, { rank: "required" })).rejects.toThrow(/Check --item/);
+  await expect(foldRows(file, { clickedItem: "nope" }, { rank: "required" })).rejects.toThrow(
+    /Check --clicked-item/,
+  );
+});
+
+test("a missing role is named, with why a log needs it", async () => {
+  await expectRefusal(save("log.csv", csv(ROWS)), { minDisplayed: 1 }, /for the display flag or time\. Name/);
+  await expectRefusal(save("log.csv", "feed,item,click\n1,a,0\n"), {}, /must say at which position/);
+  await expectRefusal(save("log.csv", "feed,rank,click\n1,1,0\n"), {}, /must say which item/);
+});

@@ -9,6 +9,11 @@ export function flagOf(option: string): string {
   return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }
 
+/** What a column holds, as a noun. */
+export function nounOf(meaning: Meaning): string {
+  return meaning === "displayed" ? "display flag or time" : flagOf(meaning).slice(2).replace("-", " ");
+}
+
 /** A file's text in quotes, cut to a readable length. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
@@ -25,8 +30,14 @@ export function missingColumn(table: Table, what: string, fix: string): FileErro
   const headerless = looksLikeData
     ? " If that line is data and not a header, name the columns with --columns."
     : "";
+  // Under the wrong delimiter, a header is one field: it is the whole table, or is passed over as a title.
+  const { text } = table;
+  const unsplit =
+    text && (text.width === 1 || text.linesAbove > 1)
+      ? ` If ${quoted(text.delimiter)} is not what separates its fields, pass --delimiter.`
+      : "";
   return new FileError(
-    `${table.files[0].path} has no ${what}. ${fix}. Its columns are ${listed(table.columns)}.${headerless}`,
+    `${table.files[0].path} has no ${what}. ${fix}. Its columns are ${listed(table.columns)}.${headerless}${unsplit}`,
   );
 }
 
@@ -61,7 +72,7 @@ export function recognise(
   if (candidates.length <= 1) return candidates[0];
   const areAlike = candidates.every((column) => column.name === candidates[0].name);
   throw new FileError(
-    `${table.files[0].path} has ${candidates.length} columns that could be the ${flagOf(meaning).slice(2).replace("-", " ")}: ` +
+    `${table.files[0].path} has ${candidates.length} columns that could be the ${nounOf(meaning)}: ` +
       `${listed(candidates)}. ${areAlike ? "Rename or remove all but one" : fix}.`,
   );
 }

@@ -4,7 +4,7 @@ import type { Column, Table } from "../files/table";
 import type { ReadOptions } from "../read-options";
 import type { Needs, Role } from "../source";
 import { type Dataset, recogniseDataset } from "./datasets";
-import { columnNamed, flagOf, missingColumn, recognise, requireColumn } from "./find-column";
+import { columnNamed, flagOf, missingColumn, nounOf, recognise, requireColumn } from "./find-column";
 import { mapLists } from "./map-lists";
 import type { Mapping, ValueRole } from "./mapping";
 import { plainName } from "./usual-names";
@@ -31,10 +31,14 @@ const OTHER_WAYS: Partial<Record<Role, string>> = {
   viewpoint: ", or give a file of them with --labels",
 };
 
+const WHY_NEEDED: Partial<Record<Role, string>> = {
+  item: "A log must say which item each impression showed, so export that if it is missing. ",
+  rank: "A log must say at which position each item was served, so export that if it is missing. ",
+};
+
 function lacking(table: Table, role: Role): FileError {
-  const flag = flagOf(role);
-  const what = `column with a usual name for the ${flag.slice(2).replace("-", " ")}`;
-  return missingColumn(table, what, `Name it with ${flag}${OTHER_WAYS[role] ?? ""}`);
+  const fix = `${WHY_NEEDED[role] ?? ""}Name it with ${flagOf(role)}${OTHER_WAYS[role] ?? ""}`;
+  return missingColumn(table, `column with a usual name for the ${nounOf(role)}`, fix);
 }
 
 /** Every column name that the options mention. */
@@ -93,12 +97,11 @@ function mapValues(mapping: Mapping, options: ReadOptions, needs: Needs): ValueR
     viewpoint: options.labels,
     targetRank: options.targetLog,
   };
-  const needed = VALUE_ROLES.filter((role) => needs[role]);
-  const joined = needed.filter((role) => elsewhere[role] !== undefined);
-  for (const role of needed.filter((each) => !joined.includes(each))) {
+  const joined = VALUE_ROLES.filter((role) => needs[role] && elsewhere[role] !== undefined);
+  for (const role of VALUE_ROLES.filter((each) => elsewhere[each] === undefined)) {
     const name = nameFor(options, role);
-    const column =
-      name === undefined ? recogniseRole(table, role, options) : requireColumn(table, name, role);
+    const named = name === undefined ? undefined : requireColumn(table, name, role);
+    const column = needs[role] && (named ?? recogniseRole(table, role, options));
     if (column) values[role] = column;
   }
   if (needs.click && options.clickedItem !== undefined) {
@@ -138,6 +141,9 @@ export async function mapColumns(
     queryJoinsItem: false,
     rowIsFeed: false,
   };
+  // A name that the file lacks is a mistake even where this read has no use for the column.
+  for (const role of ["feed", "item"] as const) if (given[role]) keyColumns(table, role, given);
+  if (given.clickedItem !== undefined) requireColumn(table, given.clickedItem, "clickedItem");
   const joined = mapValues(mapping, options, needs);
   if (needs.feed || joined.some((role) => role !== "viewpoint"))
     mapping.feed = keyColumns(table, "feed", options);

@@ -86,6 +86,11 @@ export function tierOf(name: string, meaning: Meaning): number {
   return tier < 0 ? Number.POSITIVE_INFINITY : tier;
 }
 
+/** Whether this name is as usual for a grade of relevance as for a click. */
+export function mayBeGrade(name: string): boolean {
+  return tierOf(name, "click") === TIERS.click.indexOf("label");
+}
+
 /** Whether a log's header is likely to hold this name. */
 export function isUsualName(name: string): boolean {
   return ALL_STEMS.has(stem(name));

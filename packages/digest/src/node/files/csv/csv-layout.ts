@@ -13,6 +13,8 @@ const SAMPLE_LINES = 200;
 export interface HeaderHints {
   /** The names of the columns, when the files have no header. */
   columns?: readonly string[];
+  /** The delimiters to choose among, in place of the usual ones. */
+  delimiters?: readonly string[];
   /** Whether a header is likely to hold this name. */
   isKnown?: (name: string) => boolean;
   /** The names of the columns, if this first row of tab-separated text is data from a file that is published without a header. */
@@ -59,11 +61,16 @@ export async function csvLayout(database: Database, file: LogFile, hints: Header
   const published = hints.columns ? undefined : hints.namesFor?.(firstRow);
   const header = published
     ? { delimiter: "\t", cells: firstRow, linesAbove: 0, rows: [] }
-    : findHeader(sample, (name) => !hints.columns && Boolean(hints.isKnown?.(name)));
+    : findHeader(sample, {
+        isKnown: (name) => !hints.columns && Boolean(hints.isKnown?.(name)),
+        width: hints.columns?.length,
+        delimiters: hints.delimiters,
+      });
   const { delimiter, cells } = header;
   if (hints.columns && hints.columns.length !== cells.length) {
     throw new FileError(
-      `${file.path} has ${cells.length} columns, and --columns names ${hints.columns.length}. Name each one in order.`,
+      `${file.path} has ${cells.length} columns, and --columns names ${hints.columns.length}. Name each one in order, ` +
+        `or pass --delimiter if it is not ${JSON.stringify(delimiter)}.`,
     );
   }
   const given = hints.columns ?? published;

@@ -11,7 +11,16 @@ export interface Header {
   rows: string[][];
 }
 
-const DELIMITERS = [",", "\t", ";", "|", "\u0001", " "];
+/** What is known of a file before its header is found. */
+interface Clues {
+  isKnown: (name: string) => boolean;
+  /** The number of columns. */
+  width?: number;
+  delimiters?: readonly string[];
+}
+
+/** The earlier wins a tie. Tabs lead because values hold commas far more often than tabs. */
+export const DELIMITERS: readonly string[] = ["\t", ",", ";", "|", "\u0001", "@", " "];
 const TITLE_ROWS = 50;
 
 function filled(cells: readonly string[]): number {
@@ -26,7 +35,7 @@ export function lineCount(rows: readonly string[][]): number {
 function candidate(
   text: string,
   delimiter: string,
-  isKnown: (name: string) => boolean,
+  { isKnown, width: wanted }: Clues,
 ): Header & { fit: number } {
   const rows = dsvFormat(delimiter).parseRows(text);
   const widths = rows.filter((cells) => filled(cells) > 0).map((cells) => cells.length);
@@ -39,9 +48,10 @@ function candidate(
   const mostKnown = Math.max(...known);
   const isFull = (cells: string[]): boolean => cells.length === width && 2 * filled(cells) > width;
   const at = mostKnown >= 2 ? known.indexOf(mostKnown) : Math.max(0, top.findIndex(isFull));
-  // Words in a title also split at spaces, so only familiar names above rows of their width speak for a space.
-  const isPlausible = delimiter !== " " || (mostKnown >= 2 && rows[at].length === width);
-  const fit = isPlausible ? (mostKnown >= 2 ? mostKnown : 0) + (width > 1 ? count / widths.length : 0) : 0;
+  const support = (mostKnown >= 2 ? mostKnown : 0) + Number(width === wanted);
+  // Words in a title also split at spaces, so even rows alone do not speak for a space.
+  const isPlausible = delimiter !== " " || (support > 0 && rows[at].length === width);
+  const fit = isPlausible ? support + (width > 1 ? count / widths.length : 0) : 0;
   return {
     delimiter,
     cells: rows[at],
@@ -55,8 +65,10 @@ function candidate(
  * Finds the delimiter and the header in the first lines of a file. The header is the row with the most familiar
  * names or, failing that, the first that is mostly filled and as wide as the table.
  */
-export function findHeader(text: string, isKnown: (name: string) => boolean): Header {
-  return DELIMITERS.filter((delimiter) => delimiter === "," || text.includes(delimiter))
-    .map((delimiter) => candidate(text, delimiter, isKnown))
+export function findHeader(text: string, clues: Clues): Header {
+  const { delimiters = DELIMITERS } = clues;
+  return delimiters
+    .filter((delimiter) => delimiters.length === 1 || delimiter === "," || text.includes(delimiter))
+    .map((delimiter) => candidate(text, delimiter, clues))
     .reduce((best, next) => (next.fit > best.fit ? next : best));
 }
