@@ -1,9 +1,11 @@
 import { spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createProgram } from "../src/program";
 import { failure, json, prose, scratch, text } from "./feedaudit";
 
 const { path, csv } = scratch();
+const TWO_SLOTS = ["rank", "--relevance", "1,0.5", "--slots", "2", "--floor", "0.9"];
 const commands = createProgram({}).commands.map((command) => command.name());
 
 test.each(commands)("%s --help has an example", async (name) => {
@@ -16,6 +18,11 @@ test.each([
   [["audit", "missing.csv"], "missing.csv"],
   [["rank", "--relevance", "0.9,,0.1", "--slots", "4", "--floor", "0.5"], "--relevance"],
   [["rank", "--relevance", "0.9,-1", "--slots", "4", "--floor", "0.5"], "--relevance[1] is -1"],
+  [[...TWO_SLOTS, "--exposure", "1"], "each of the 2 slots"],
+  [[...TWO_SLOTS, "--exposure", "1,-1"], "from 0 up"],
+  [[...TWO_SLOTS, "--exposure", "1,1", "--severity", "1"], "cannot be used with"],
+  [["diversity", "log.csv", "--floor", "70"], "from 0 to 1"],
+  [["audit", "log.csv", "--html", "out", "--weights-out", "./out"], "named for two outputs"],
   [["simulate", "position", "--min-slots", "20", "--out", "x.csv"], "--min-slots is 20"],
   [["sql", "--dialect", "oracle", "--table", "t"], "spark, postgres, duckdb"],
 ])("%o exits 2 with one message", async (args, message) => {
@@ -37,6 +44,21 @@ test("rank gives the feed, its proof and its frontier", async () => {
     /Cost against floor.*complies by burying/,
   );
   expect(await json(...problem, 0.95)).toMatchObject({ status: "refused", reason: "floor-unreachable" });
+});
+
+test("rank takes measured attention", async () => {
+  const measured = [...TWO_SLOTS, "--exposure", "0.6,0.8,0.1"];
+  const { ranking, engagement, problem } = await json(...measured);
+  expect(ranking).toEqual([1, 0]);
+  expect(engagement).toBeCloseTo(0.6 * 0.5 + 0.8, 12);
+  expect([problem.exposure, problem.severity]).toEqual([[0.6, 0.8, 0.1], undefined]);
+  expect(await prose(...measured, "--html", path("rank.html"))).toContain("from the top is 0.6, 0.8 ");
+  expect(readFileSync(path("rank.html"), "utf8")).toContain("from the top is 0.6, 0.8");
+});
+
+test("--delimiter takes a tab as it is typed", async () => {
+  writeFileSync(path("tabs.txt"), "item\trank\tclick\na\t1\t1\n");
+  expect((await json("audit", path("tabs.txt"), "--delimiter", "\\t")).log.clicks).toBe(1);
 });
 
 test("sql prints only the query", async () => {

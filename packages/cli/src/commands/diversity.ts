@@ -3,7 +3,7 @@ import { addBiasFlags, BIAS_FLAGS } from "../flags/bias";
 import { addInputFlags } from "../flags/input";
 import { addMeasureFlags } from "../flags/measure";
 import { addExamples, addOutputFlags } from "../flags/output";
-import { anyNumber, names } from "../flags/values";
+import { anyNumber, names, proportion } from "../flags/values";
 import type { Terminal } from "../terminal";
 
 export function diversityCommand(terminal: Terminal): Command {
@@ -14,7 +14,7 @@ export function diversityCommand(terminal: Terminal): Command {
         "weights slots by the attention they get.",
     );
   addMeasureFlags(command.optionsGroup("Diversity:"))
-    .option("--floor <number>", "report the share of feeds under this diversity", anyNumber)
+    .option("--floor <number>", "report the share of feeds under this diversity, from 0 to 1", proportion)
     .option("--viewpoints <a,b,...>", "every viewpoint, in order along the axis (default: the log's)", names)
     .addOption(
       new Option("--severity <number>", "assume this severity instead of estimating exposure")

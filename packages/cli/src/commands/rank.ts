@@ -1,7 +1,7 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { addMeasureFlags } from "../flags/measure";
 import { addExamples, addOutputFlags } from "../flags/output";
-import { anyNumber, numbers, positiveNumber, positiveWhole } from "../flags/values";
+import { anyNumber, nonNegativeNumbers, numbers, positiveNumber, positiveWhole } from "../flags/values";
 import type { Terminal } from "../terminal";
 
 export function rankCommand(terminal: Terminal): Command {
@@ -18,6 +18,11 @@ export function rankCommand(terminal: Terminal): Command {
   addMeasureFlags(command)
     .option("--blind", "hold displayed diversity to the floor, instead of exposed")
     .option("--severity <number>", "attention falls as rank to the minus this (default: 1)", anyNumber)
+    .addOption(
+      new Option("--exposure <a,b,...>", "measured attention at each rank, from the top")
+        .argParser(nonNegativeNumbers)
+        .conflicts("severity"),
+    )
     .optionsGroup("Search:")
     .option(
       "--time-limit <seconds>",
@@ -30,5 +35,6 @@ export function rankCommand(terminal: Terminal): Command {
     addOutputFlags(command),
     "rank --relevance 0.9,0.45,0.25,0.15 --slots 8 --floor 0.7",
     "rank --relevance 0.9,0.45,0.25,0.15 --slots 8 --floor 0.7 --measure rao --blind",
+    "rank --relevance 0.9,0.45,0.25 --slots 4 --floor 0.7 --exposure 1,0.62,0.55,0.3",
   ).action(async (flags) => (await import("../jobs/rank")).rank(flags, terminal));
 }

@@ -5,6 +5,7 @@ import { type OutputFlags, splitOutputFlags, wantsFigures } from "../flags/outpu
 import { checkDestinations, present } from "../output/present";
 import { withProgress } from "../output/progress";
 import type { Terminal } from "../terminal";
+import { UsageError } from "../usage-error";
 
 interface RankFlags extends MeasureFlags, OutputFlags {
   relevance: number[];
@@ -12,6 +13,7 @@ interface RankFlags extends MeasureFlags, OutputFlags {
   floor: number;
   blind?: true;
   severity?: number;
+  exposure?: number[];
   timeLimit?: number;
   gap?: number;
   frontier?: true;
@@ -23,7 +25,17 @@ const SKETCH = { workLimit: 8_000_000, timeLimit: Infinity };
 export async function rank(flags: RankFlags, terminal: Terminal): Promise<void> {
   await checkDestinations(flags, []);
   const [output, { frontier: wantsFrontier, timeLimit, gap, floor, ...given }] = splitOutputFlags(flags);
-  const problem = { measure: "entropy" as const, blind: false, severity: 1, ...given };
+  const { exposure, slots } = given;
+  if (exposure && exposure.length < slots) {
+    throw new UsageError(
+      `--exposure stops at rank ${exposure.length}. Give a value for each of the ${slots} slots.`,
+    );
+  }
+  const stated = { measure: "entropy" as const, blind: false, ...(!exposure && { severity: 1 }), ...given };
+  const problem = {
+    ...stated,
+    exposure: exposure?.map((value, slot) => ({ rank: slot + 1, exposure: value })),
+  };
   const report = await withProgress(terminal, async (show): Promise<RankReport> => {
     const limits = (stage: string): object => ({
       timeLimit,
@@ -34,7 +46,7 @@ export async function rank(flags: RankFlags, terminal: Terminal): Promise<void> 
     const best = await bestFeed({ ...problem, floor, ...limits("Searching") });
     const tracing = { ...problem, ...limits("Tracing the frontier"), ...(!wantsFrontier && SKETCH) };
     const frontier = wantsFrontier || wantsFigures(output) ? (await costFrontier(tracing)).points : undefined;
-    return { ...best, problem: { ...problem, floor }, frontier };
+    return { ...best, problem: { ...stated, floor }, frontier };
   });
   await present({ command: "rank", report, describe: describeRank }, output, terminal);
 }

@@ -11,19 +11,21 @@ export type RankReport = SearchResult & {
     floor: number;
     measure: string;
     blind: boolean;
-    severity: number;
+    severity?: number;
+    /** Attention at each rank from the top, in place of `severity`. */
+    exposure?: number[];
   };
   frontier?: Frontier["points"];
 };
 
 /** The best feed, displayed against exposed diversity, and what the floor costs. */
 export function describeRank(report: RankReport): Document {
-  const { relevance, slots, floor, measure, blind, severity } = report.problem;
+  const { relevance, slots, floor, measure, blind, severity, exposure } = report.problem;
+  const attention = exposure
+    ? `attention from the top is ${exposure.slice(0, slots).join(", ")}`
+    : `attention falls as rank^-${severity}`;
   const problem = facts(
-    [
-      "Feed",
-      `${counted(slots, "slot")} from ${counted(relevance.length, "viewpoint")}; attention falls as rank^-${severity}`,
-    ],
+    ["Feed", `${counted(slots, "slot")} from ${counted(relevance.length, "viewpoint")}; ${attention}`],
     ["Floor", `${floor} on ${blind ? "displayed" : "exposed"} diversity, by the ${measure} measure`],
   );
   return {
