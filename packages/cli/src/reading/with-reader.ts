@@ -13,14 +13,11 @@ export function withReader<Result>(
   terminal: Terminal,
   job: (reading: Reading) => Promise<Result>,
 ): Promise<Result> {
-  return withProgress(terminal, (report) =>
-    job({
-      ...flags,
-      files,
-      signal: terminal.signal,
-      onProgress: (progress) => report(describeProgress(progress)),
-    }),
-  );
+  return withProgress(terminal, (report) => {
+    // DuckDB tracks its progress only when asked, and at a cost.
+    const onProgress = terminal.stderr.isTTY ? (progress: Progress): void => report(describeProgress(progress)) : undefined;
+    return job({ ...flags, files, signal: terminal.signal, onProgress });
+  });
 }
 
 function describeProgress({ stage, rows, fraction }: Progress): string {

@@ -17,7 +17,7 @@ export class CellCounter {
   private itemCount = 0;
 
   private waiting = 0;
-  private mostWaiting = 2 ** 16;
+  private mostWaiting = 2 ** 19;
   private items: Int32Array = new Int32Array(0);
   private codes: Int32Array = new Int32Array(0);
 

@@ -30,22 +30,21 @@ export class KeyIndex {
     return this.count - 1;
   }
 
-  /** `indexOf` for many keys, given as their low and high words in turn, and about twice as fast. */
+  /** `indexOf` for many keys, given as their low and high words in turn, and several times as fast. */
   indexAll(words: Int32Array): Uint32Array {
-    let { slots, shift } = this;
-    const numbers = new Uint32Array(words.length >> 1);
-    for (let word = 0; word < words.length; word += 2) {
-      const low = words[word];
-      const high = words[word + 1];
-      const at = homeOf(low, high, shift);
-      if (slots[at] === low && slots[at + 1] === high && slots[at + 2] !== 0) {
-        numbers[word >> 1] = slots[at + 2] - 1;
-      } else {
-        numbers[word >> 1] = this.indexOf(low, high);
-        ({ slots, shift } = this);
-      }
+    const numbers = new Int32Array(words.length >> 1);
+    const { slots, shift } = this;
+    for (let key = 0; key < numbers.length; key++) numbers[key] = homeOf(words[2 * key], words[2 * key + 1], shift);
+    // This loop has no branch to mispredict, so the processor fetches many slots at once. -1 is "not at home".
+    for (let key = 0; key < numbers.length; key++) {
+      const at = numbers[key];
+      const differs = (slots[at] ^ words[2 * key]) | (slots[at + 1] ^ words[2 * key + 1]);
+      numbers[key] = (slots[at + 2] - 1) | ((differs | ((0 - differs) | 0)) >> 31);
     }
-    return numbers;
+    for (let key = 0; key < numbers.length; key++) {
+      if (numbers[key] < 0) numbers[key] = this.indexOf(words[2 * key], words[2 * key + 1]);
+    }
+    return new Uint32Array(numbers.buffer);
   }
 
   /** The number of a key that has been seen, or -1. */

@@ -14,6 +14,7 @@ const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 /** Up to 2,048 adjacent rows of a query. Its arrays are DuckDB's memory, so copy what must outlive the callback. */
 export class Chunk {
   readonly size: number;
+  private readonly vectors: Vector[] = [];
 
   constructor(
     private readonly engine: Engine,
@@ -69,6 +70,8 @@ export class Chunk {
   }
 
   private vector(name: string): Vector {
-    return this.engine.data_chunk_get_vector(this.handle, this.names.indexOf(name));
+    const column = this.names.indexOf(name);
+    this.vectors[column] ??= this.engine.data_chunk_get_vector(this.handle, column);
+    return this.vectors[column];
   }
 }

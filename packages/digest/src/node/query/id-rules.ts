@@ -19,7 +19,7 @@ function textFrom({ kind }: Column, raw: string): string {
  * along by four bytes, covers the bytes that the first hash is weak on.
  */
 function keyOfText(text: string, { mayBeEmpty }: { mayBeEmpty: boolean }): string {
-  return `CASE WHEN strlen(${text}) > 8 THEN hash(${text}, '....' || ${text})
+  return `CASE WHEN strlen(${text}) > 8 THEN hash(${text}, concat('....', ${text}))
     WHEN strlen(${text}) >= ${mayBeEmpty ? 0 : 1} THEN hash(${text}) END`;
 }
 

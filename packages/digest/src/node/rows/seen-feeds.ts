@@ -9,6 +9,7 @@ const MOST_OTHER_IDS = 10_000_000;
 export class SeenFeeds {
   private readonly bits = new Uint8Array(SMALL_IDS / 8);
   private readonly others = new KeyIndex();
+  private otherIds = new Int32Array(0);
 
   /** Whether it should be dropped, to keep memory bounded. */
   get isFull(): boolean {
@@ -18,6 +19,9 @@ export class SeenFeeds {
   /** Adds the id on the first row of each feed, and returns whether all were new. */
   addAll(words: Int32Array, feedOffsets: Uint32Array): boolean {
     const { bits, others } = this;
+    if (this.otherIds.length < 2 * feedOffsets.length) this.otherIds = new Int32Array(4 * feedOffsets.length);
+    const { otherIds } = this;
+    let filled = 0;
     for (let feed = 0; feed < feedOffsets.length - 1; feed++) {
       const low = words[2 * feedOffsets[feed]];
       const high = words[2 * feedOffsets[feed] + 1];
@@ -26,10 +30,12 @@ export class SeenFeeds {
         if (bits[low >> 3] & bit) return false;
         bits[low >> 3] |= bit;
       } else {
-        const known = others.size;
-        if (others.indexOf(low, high) < known) return false;
+        otherIds[filled++] = low;
+        otherIds[filled++] = high;
       }
     }
-    return true;
+    const sizeIfNew = others.size + filled / 2;
+    if (filled > 0) others.indexAll(otherIds.subarray(0, filled));
+    return others.size === sizeIfNew;
   }
 }
