@@ -1,6 +1,12 @@
 import type { Options } from "tsup";
 import { bundledLicences } from "./bundled-licences";
 
+/** Bundling turns each top-level `const` into `var`, which stops V8 from folding numeric constants into hot loops. */
+const keepConstants: NonNullable<Options["plugins"]>[number] = {
+  name: "keep-constants",
+  renderChunk: (code) => ({ code: code.replace(/^var (?=[A-Z][A-Z_]+ = [-\d])/gm, "const ") }),
+};
+
 /** ESM and CommonJS with types. Whatever a package lists under devDependencies is bundled into it. */
 export const library: Options = {
   entry: ["src/index.ts"],
@@ -8,5 +14,6 @@ export const library: Options = {
   target: "es2023",
   dts: true,
   clean: true,
+  plugins: [keepConstants],
   esbuildPlugins: [bundledLicences],
 };

@@ -15,7 +15,9 @@ export function withReader<Result>(
 ): Promise<Result> {
   return withProgress(terminal, (report) => {
     // DuckDB tracks its progress only when asked, and at a cost.
-    const onProgress = terminal.stderr.isTTY ? (progress: Progress): void => report(describeProgress(progress)) : undefined;
+    const onProgress = terminal.stderr.isTTY
+      ? (progress: Progress): void => report(describeProgress(progress))
+      : undefined;
     return job({ ...flags, files, signal: terminal.signal, onProgress });
   });
 }

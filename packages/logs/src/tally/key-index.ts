@@ -34,7 +34,8 @@ export class KeyIndex {
   indexAll(words: Int32Array): Uint32Array {
     const numbers = new Int32Array(words.length >> 1);
     const { slots, shift } = this;
-    for (let key = 0; key < numbers.length; key++) numbers[key] = homeOf(words[2 * key], words[2 * key + 1], shift);
+    for (let key = 0; key < numbers.length; key++)
+      numbers[key] = homeOf(words[2 * key], words[2 * key + 1], shift);
     // This loop has no branch to mispredict, so the processor fetches many slots at once. -1 is "not at home".
     for (let key = 0; key < numbers.length; key++) {
       const at = numbers[key];

@@ -47,17 +47,15 @@ export function checkLength(argument: string, values: ArrayLike<unknown>, entrie
 export function toDoubles(argument: string, values: ArrayLike<number>, entries?: number): Float64Array {
   checkLength(argument, values, entries);
   if (values instanceof Float64Array) return values;
-  const isTyped = ArrayBuffer.isView(values) && typeof values[0] === "number";
-  const index = isTyped ? -1 : firstNonNumber(values);
-  if (index < 0) return new Float64Array(values);
-  throw new InputError({ argument, index, value: values[index], expected: "a value of type number" });
-}
-
-function firstNonNumber(values: ArrayLike<unknown>): number {
-  for (let index = 0; index < values.length; index++) {
-    if (typeof values[index] !== "number") return index;
+  if (ArrayBuffer.isView(values) && typeof values[0] === "number") return new Float64Array(values);
+  const doubles = new Float64Array(values.length);
+  for (let index = 0; index < doubles.length; index++) {
+    const value = values[index];
+    if (typeof value === "number") doubles[index] = value;
+    else if (typeof value === "boolean") doubles[index] = Number(value);
+    else throw new InputError({ argument, index, value, expected: "a value of type number" });
   }
-  return -1;
+  return doubles;
 }
 
 function firstOutside(column: Float64Array, min: number, max: number, whole: boolean): number {

@@ -1,5 +1,5 @@
 import { InputError } from "../errors";
-import { COUNT, FINITE, PROBABILITY, readColumn } from "../input/columns";
+import { COUNT, FINITE, PROBABILITY, readColumn, toDoubles } from "../input/columns";
 import { type Feeds, readFeeds } from "../input/feeds";
 import { type Refusal, refuse } from "../result";
 import type { WeightedRows } from "./sums";
@@ -47,26 +47,15 @@ export function readRewards(input: Rewards): WeightedRows {
 /** Beyond this, squares of weights would overflow. No real logging policy comes near it. */
 const MIN_PROPENSITY = 1e-100;
 
-function divide(
-  target: Float64Array,
-  logging: Float64Array,
-  counts: Float64Array | undefined,
-  weights: Float64Array,
-): number {
-  let unsupported = 0;
-  for (let index = 0; index < weights.length; index++) {
-    const value = logging[index];
-    if (value >= MIN_PROPENSITY) weights[index] = target[index] / value;
-    else if (value > 0) {
-      throw new InputError({
-        argument: "loggingPropensities",
-        index,
-        value,
-        expected: `0, or ${MIN_PROPENSITY} or more`,
-      });
-    } else if (target[index] > 0) unsupported += counts ? counts[index] : 1;
+/** Fills the weights of the rows whose propensities are ordinary, from `first` on, and returns the first that is not. */
+function divide(target: Float64Array, logging: Float64Array, weights: Float64Array, first: number): number {
+  let row = first;
+  for (; row < weights.length; row++) {
+    const chance = logging[row];
+    if (!(chance >= MIN_PROPENSITY && chance <= 1 && target[row] >= 0 && target[row] <= 1)) break;
+    weights[row] = target[row] / chance;
   }
-  return unsupported;
+  return row;
 }
 
 /** Target over logging propensity, and the number of rows that only the target can choose. */
@@ -75,10 +64,28 @@ export function readWeights(
   loggingPropensities: ArrayLike<number>,
   targetPropensities: ArrayLike<number>,
 ): { weights: Float64Array; unsupported: number } {
-  const logging = readColumn("loggingPropensities", loggingPropensities, PROBABILITY, rewards.length);
-  const target = readColumn("targetPropensities", targetPropensities, PROBABILITY, rewards.length);
+  const logging = toDoubles("loggingPropensities", loggingPropensities, rewards.length);
+  const target = toDoubles("targetPropensities", targetPropensities, rewards.length);
   const weights = new Float64Array(rewards.length);
-  return { weights, unsupported: divide(target, logging, counts, weights) };
+  let unsupported = 0;
+  let index = divide(target, logging, weights, 0);
+  if (index < weights.length) {
+    readColumn("loggingPropensities", logging, PROBABILITY);
+    readColumn("targetPropensities", target, PROBABILITY);
+  }
+  for (; index < weights.length; index = divide(target, logging, weights, index + 1)) {
+    const value = logging[index];
+    if (value > 0) {
+      throw new InputError({
+        argument: "loggingPropensities",
+        index,
+        value,
+        expected: `0, or ${MIN_PROPENSITY} or more`,
+      });
+    }
+    if (target[index] > 0) unsupported += counts ? counts[index] : 1;
+  }
+  return { weights, unsupported };
 }
 
 /** Why rows give no estimate. */
