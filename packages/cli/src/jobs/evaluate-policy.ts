@@ -1,4 +1,4 @@
-import { foldFiles, type Needs, readStoredCounts } from "@feedaudit/digest/node";
+import { foldFiles, type Needs, readStoredCounts, type Source } from "@feedaudit/digest/node";
 import { PolicyEvaluator } from "@feedaudit/offpolicy";
 import type { EvaluationResult, LogReport } from "@feedaudit/report";
 import { reportGroups } from "../reading/report-groups";
@@ -8,6 +8,11 @@ import { UsageError } from "../usage-error";
 export interface PolicyFlags {
   target?: "uniform";
   cap?: number;
+}
+
+/** The item's own columns, if the reader joined the query to them. A uniform policy chooses among items, not pairs. */
+function itemWithoutQuery({ notes, columns }: Source): string[] | undefined {
+  return notes.some(({ code }) => code === "query-in-item") ? columns.item?.slice(1) : undefined;
 }
 
 /** Another policy's value, from logged propensities. */
@@ -53,5 +58,7 @@ export async function evaluatePolicy(
         if (items[row] >= state.items) state.items = items[row] + 1;
     },
   });
+  const item = itemWithoutQuery(folded.source);
+  if (item) return evaluatePolicy({ ...reading, item }, flags);
   return reportGroups(folded, ({ state }) => state.evaluator.finish({ items: state.items }));
 }

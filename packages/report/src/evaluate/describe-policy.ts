@@ -14,9 +14,16 @@ function headline({ snips, naive }: PolicyEvaluation): string {
   return "This log does not clearly show the target to be better or worse.";
 }
 
+/** A heavy row that happened to earn nothing carries none of the estimate, and could still overturn it. */
+function largestWeightEffect({ largestWeight, largestWeightShare, rows, ips }: PolicyEvaluation): string {
+  const step = largestWeight / rows;
+  const relative = ips.estimate > 0 ? `, or ${percent(step / ips.estimate)}` : "";
+  const carried = largestWeightShare > 0 ? `; such rows now carry ${percent(largestWeightShare)} of it` : "";
+  return `${brief(largestWeight)}: one click there moves IPS by ${brief(step)}${relative}${carried}`;
+}
+
 export function describePolicy(result: PolicyEvaluation): Part {
-  const { naive, ips, snips, clippedIps, cap, rows, effectiveSampleSize, largestWeight, largestWeightShare } =
-    result;
+  const { naive, ips, snips, clippedIps, cap, rows, effectiveSampleSize } = result;
   const row = (name: string, { estimate, interval }: Estimate): string[] => [
     name,
     significant(estimate),
@@ -33,10 +40,7 @@ export function describePolicy(result: PolicyEvaluation): Part {
   );
   const weights = facts(
     ["Effective sample", `${count(effectiveSampleSize)} of ${counted(rows, "row")}`],
-    [
-      "Largest weight",
-      `${significant(largestWeight, 3)}, which carries ${percent(largestWeightShare)} of the IPS estimate`,
-    ],
+    ["Largest weight", largestWeightEffect(result)],
     ["Mean weight", significant(result.meanWeight, 3)],
   );
   return {
