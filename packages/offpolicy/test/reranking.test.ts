@@ -115,6 +115,91 @@ describe("items that were never served", () => {
   });
 });
 
+describe("a tiny log", () => {
+  it.each([
+    [[1, 0, 0, 0], 0.5],
+    [[1, 0, 1, 0], 0.5],
+    [[1, 0, 0, 1], -0.25],
+  ])("gives the cost of rewards %j, and no verdict", (rewards, cost) => {
+    const twoFeeds = repeated({ ranks: [1, 2], targetRanks: [2, 1] }, 2);
+    const result = answered(evaluateReranking({ ...twoFeeds, rewards, severity: 1 }));
+    expect(result).toMatchObject({ cost: { estimate: cost }, verdict: "inconclusive" });
+  });
+
+  it("covers the truth at least 95% of the time, over every outcome of two feeds", () => {
+    const feeds = repeated({ ranks: [1, 2, 3], targetRanks: [3, 2, 1] }, 2);
+    const chances = [0.6, 0.4 / 2, 0.3 / 3];
+    const truth = 1 - (0.6 / 3 + 0.4 / 2 + 0.3) / 0.9;
+    let covered = 0;
+    let all = 0;
+    for (let outcome = 1; outcome < 2 ** 6; outcome++) {
+      const rewards = feeds.ranks.map((_, row) => (outcome >> row) & 1);
+      const chance = rewards.reduce(
+        (product, click, row) => product * Math.abs(1 - click - chances[row % 3]),
+        1,
+      );
+      const { low, high } = answered(evaluateReranking({ ...feeds, rewards, severity: 1 })).cost.interval;
+      all += chance;
+      if (low <= truth && truth <= high) covered += chance;
+    }
+    expect(covered / all).toBeGreaterThan(0.95);
+  });
+});
+
+describe("a target that covers part of the log", () => {
+  const served = repeated({ ranks: [1, 2, 3, 4], rewards: [0, 1, 0, 0] }, 200);
+  const byRow = (value: (feed: number, slot: number) => number) =>
+    served.ranks.map((rank, row) => value(row >> 2, rank - 1));
+  const firstOnly = (feeds: number) => byRow((feed, slot) => (feed < feeds ? [2, 1, 3, 4][slot] : HIDDEN));
+
+  it("leaves out the feeds that it says nothing about", () => {
+    const targetSlots = byRow((feed) => (feed < 50 ? 5 : Number.NaN));
+    const result = answered(
+      evaluateReranking({ ...served, targetRanks: firstOnly(50), targetSlots, severity: 1 }),
+    );
+    expect(result).toMatchObject({
+      cost: { estimate: -1 },
+      feeds: 50,
+      uncovered: { feeds: 150, share: 0.75 },
+      unserved: { slots: 50, share: 0.2 },
+      notShown: { rows: 0 },
+    });
+    expect(codesOf(result)).toContain("partial-target");
+  });
+
+  it("counts slots by the rows at rank 1 when there are no feeds", () => {
+    const { ranks, rewards } = served;
+    const target = { targetRanks: firstOnly(200), targetSlots: byRow(() => 5) };
+    expect(answered(evaluateReranking({ ranks, rewards, ...target, severity: 1 })).unserved.slots).toBe(200);
+  });
+
+  it.each([0, 20, 100, 190])("is refused when only %i of 200 feeds have ranks", (feeds) => {
+    const result = evaluateReranking({ ...served, targetRanks: firstOnly(feeds), severity: 1 });
+    expect(result).toMatchObject({ reason: "no-overlap" });
+  });
+
+  it("is refused when it covers nothing, or its slots are malformed", () => {
+    const evaluate = (slots: number) =>
+      evaluateReranking({
+        ...served,
+        targetRanks: firstOnly(0),
+        targetSlots: byRow(() => slots),
+        severity: 1,
+      });
+    expect(evaluate(Number.NaN)).toMatchObject({ reason: "no-overlap" });
+    expect(() => evaluate(-1)).toThrow("targetSlots[0] is -1");
+  });
+
+  it("is not confused with one that keeps the top row, or filters rows", () => {
+    const notShownBy = (targetRanks: number[]) =>
+      answered(evaluateReranking({ ...served, targetRanks, severity: 1 })).notShown;
+    const top = byRow((_, slot) => (slot === 1 ? 1 : HIDDEN));
+    expect(notShownBy(top)).toEqual({ rows: 600, share: 0.75, blankFeeds: 0 });
+    const filtered = byRow((feed, slot) => ((feed >> slot) & 1 ? slot + 1 : HIDDEN));
+    expect(notShownBy(filtered).blankFeeds).toBe(13);
+  });
+});
+
 describe("laws", () => {
   const feed = fc.record({
     rewards: fc
@@ -237,9 +322,12 @@ describe("refusals", () => {
     expect(result).toMatchObject({ reason: "no-overlap", message: expect.stringContaining("rank 2") });
   });
 
-  it("needs ten rewarded feeds, and a logged value that is not 0", () => {
+  it("needs two feeds, and a logged value that is not 0", () => {
     const feed = { ranks: [1, 2], rewards: [1, 0], targetRanks: [2, 1] };
-    expect(evaluateReranking({ ...repeated(feed, 9), severity: 1 })).toMatchObject({
+    expect(evaluateReranking({ ...repeated(feed, 1), severity: 1 })).toMatchObject({
+      reason: "too-little-data",
+    });
+    expect(evaluateReranking({ ...repeated({ ...feed, rewards: [0, 0] }), severity: 1 })).toMatchObject({
       reason: "too-little-data",
     });
     expect(evaluateReranking({ ...repeated({ ...feed, rewards: [1, -1] }), severity: 1 })).toMatchObject({

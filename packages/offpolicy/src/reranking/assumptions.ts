@@ -8,6 +8,8 @@ export function rerankingAssumptions(facts: {
   hasFeeds: boolean;
   unservedSlots: number;
   mayHideReplacements: boolean;
+  isPartial: boolean;
+  blankFeeds: number;
 }): Assumption[] {
   const { severity, exactCurve, scrolled, hasFeeds, unservedSlots, mayHideReplacements } = facts;
   const candidates: [applies: boolean, code: string, message: string][] = [
@@ -41,6 +43,16 @@ export function rerankingAssumptions(facts: {
       mayHideReplacements,
       "nothing-appended",
       "Where the target drops rows, it adds no new item below the last one it keeps.",
+    ],
+    [
+      facts.isPartial,
+      "partial-target",
+      "The values hold for the part of the log that the target covers. The rest may differ.",
+    ],
+    [
+      facts.blankFeeds > 0,
+      "blank-feeds",
+      `The target shows nothing in the feeds that have no target rank at all (${facts.blankFeeds.toLocaleString("en")}). If it was never run on them, leave them out.`,
     ],
   ];
   return candidates.flatMap(([applies, code, message]) => (applies ? [{ code, message }] : []));

@@ -3,6 +3,7 @@ import { COUNT, checkNumber, type Domain } from "../input/columns";
 import { checkNames } from "../input/options";
 import { type Assumption, type Estimate, type Refusal, refuse } from "../result";
 import { rerankingAssumptions } from "./assumptions";
+import { checkBlankFeeds } from "./blank-feeds";
 import {
   curveTable,
   type ExposureTable,
@@ -14,7 +15,7 @@ import {
 import type { Move } from "./moves";
 import { RerankedLog } from "./reranked-log";
 import { type SeverityScenario, sweepSeverity, type VerdictFlip } from "./sensitivity";
-import { NOT_SHOWN, type RerankedRows, readRerankedRows } from "./target-ranks";
+import { type RerankedRows, readRerankedRows } from "./target-ranks";
 import { Valuation, type Verdict, verdictOn } from "./valuation";
 
 /** How ranks are to be valued. Give `exposure` or `severity`. */
@@ -23,7 +24,7 @@ export interface RerankingOptions {
   exposure?: GivenExposure | Refusal;
   /** Posits exposure `rank^−severity`. */
   severity?: number;
-  /** Target slots whose item is not among the rows. By default, the gaps in the target's ranks. */
+  /** Target slots whose item is not among the rows. By default, from `targetSlots` or else the gaps in the target's ranks. */
   unservedSlots?: number;
 }
 
@@ -36,8 +37,12 @@ export interface RerankingEvaluation {
   cost: Estimate;
   verdict: Verdict;
   unit: "feed" | "impression";
-  /** How many of that unit the log holds. */
+  /** How many of that unit were valued. */
   feeds: number;
+  /** How many more were left out because the target does not cover them, and their share of the log. */
+  uncovered: { feeds: number; share: number };
+  /** Served rows that the target does not show, their share of those valued, and the feeds it leaves blank. */
+  notShown: { rows: number; share: number; blankFeeds: number };
   exposureSource: NonNullable<GivenExposure["source"]> | "posited";
   /** Target slots that hold an item their feed never served, and their share of all target slots. */
   unserved: { slots: number; share: number };
@@ -48,7 +53,22 @@ export interface RerankingEvaluation {
 }
 
 const SEVERITY: Domain = { min: -10, max: 10, whole: false, expected: "a number from -10 to 10" };
-const MIN_REWARDED = 10;
+
+function checkSize({ units, uncoveredUnits, rewardedUnits }: RerankedLog, unit: string): Refusal | undefined {
+  if (units === 0 && uncoveredUnits > 0)
+    return refuse("no-overlap", `The target covers no ${unit} here. Give it ranks for some of them.`);
+  if (rewardedUnits === 0) {
+    return refuse(
+      "too-little-data",
+      `No ${unit} has a reward, so a cost as a share of it is undefined. A longer log would answer.`,
+    );
+  }
+  if (units > 1) return undefined;
+  return refuse(
+    "too-little-data",
+    `There is one ${unit}, and an interval needs two. A longer log would answer.`,
+  );
+}
 
 function checkOverlap(moves: Move[], table: ExposureTable): Refusal | undefined {
   const unvalued = moves.filter((move) => Number.isNaN(weightOf(move, table)));
@@ -76,7 +96,15 @@ export class RerankingEvaluator {
 
   /** Adds whole feeds. A malformed batch changes nothing. */
   add(batch: RerankedRows): this {
-    checkNames(batch, ["ranks", "rewards", "targetRanks", "targetScores", "feeds", "feedOffsets"]);
+    checkNames(batch, [
+      "ranks",
+      "rewards",
+      "targetRanks",
+      "targetScores",
+      "targetSlots",
+      "feeds",
+      "feedOffsets",
+    ]);
     const rows = readRerankedRows(batch);
     const hasFeeds = rows.offsets !== undefined;
     if (hasFeeds !== (this.hasFeeds ?? hasFeeds)) {
@@ -97,7 +125,8 @@ export class RerankingEvaluator {
     checkNames(options, ["exposure", "severity", "unservedSlots"]);
     const { exposure, severity } = options;
     const { log, hasFeeds = false } = this;
-    const slots = checkNumber("unservedSlots", options.unservedSlots ?? log.gaps, COUNT);
+    const unit = hasFeeds ? "feed" : "impression";
+    const slots = checkNumber("unservedSlots", options.unservedSlots ?? log.unservedSlots, COUNT);
     if ((exposure === undefined) === (severity === undefined)) {
       throw new InputError({
         argument: "severity",
@@ -116,15 +145,8 @@ export class RerankingEvaluator {
     const table = exposure
       ? curveTable(exposure, lastRank)
       : powerLawTable(checkNumber("severity", severity as number, SEVERITY), lastRank);
-    const refusal = checkOverlap(moves, table);
+    const refusal = checkBlankFeeds(log) ?? checkOverlap(moves, table) ?? checkSize(log, unit);
     if (refusal) return refusal;
-    if (log.rewardedUnits < MIN_REWARDED) {
-      const units = hasFeeds ? "Feeds" : "Rows";
-      return refuse(
-        "too-little-data",
-        `${units} with a reward number ${log.rewardedUnits}, and an interval needs ${MIN_REWARDED}. A longer log would answer.`,
-      );
-    }
     const valuation = new Valuation(log, slots, table, exposure && exposureError(moves, table, exposure));
     const logged = valuation.logged();
     if (logged.interval.low <= 0 && logged.interval.high >= 0 && log.lowestReward < 0) {
@@ -134,9 +156,8 @@ export class RerankingEvaluator {
       );
     }
     const cost = valuation.cost();
-    const shown = moves.reduce((sum, { to, rows }) => (to === NOT_SHOWN ? sum : sum + rows), 0);
-    const mayHideReplacements =
-      options.unservedSlots === undefined && moves.some(({ to }) => to === NOT_SHOWN);
+    const { units, uncoveredUnits, rows, hiddenRows, blankFeeds } = log;
+    const mayHideReplacements = options.unservedSlots === undefined && !log.hasSlots && hiddenRows > 0;
     const exactCurve = exposure !== undefined && !exposure.uncertainty;
     return {
       status: "ok",
@@ -144,10 +165,12 @@ export class RerankingEvaluator {
       target: valuation.target(),
       cost,
       verdict: verdictOn(cost),
-      unit: hasFeeds ? "feed" : "impression",
-      feeds: log.units,
+      unit,
+      feeds: units,
+      uncovered: { feeds: uncoveredUnits, share: uncoveredUnits / (units + uncoveredUnits) },
+      notShown: { rows: hiddenRows, share: hiddenRows / rows, blankFeeds },
       exposureSource: exposure?.source ?? "posited",
-      unserved: { slots, share: slots === 0 ? 0 : slots / (slots + shown) },
+      unserved: { slots, share: slots === 0 ? 0 : slots / (slots + rows - hiddenRows) },
       ...sweepSeverity((each) => new Valuation(log, slots, powerLawTable(each, lastRank)).cost()),
       assumptions: [
         ...inherited,
@@ -158,6 +181,8 @@ export class RerankingEvaluator {
           hasFeeds,
           unservedSlots: slots,
           mayHideReplacements,
+          isPartial: uncoveredUnits > 0,
+          blankFeeds,
         }),
       ],
       ...(exposure?.forced && { forced: true }),

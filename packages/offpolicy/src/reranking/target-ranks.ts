@@ -1,5 +1,5 @@
 import { InputError } from "../errors";
-import { FINITE, inDomain, MAX_RANK, RANK, readColumn, readRanks, toDoubles } from "../input/columns";
+import { COUNT, FINITE, inDomain, MAX_RANK, RANK, readColumn, readRanks, toDoubles } from "../input/columns";
 import { type Feeds, type Grouping, readFeeds } from "../input/feeds";
 
 /** Served rows, with where another ranking would put each. Give `targetRanks` or `targetScores`. */
@@ -12,6 +12,11 @@ export interface RerankedRows extends Feeds {
   targetRanks?: ArrayLike<number>;
   /** Sorts each feed into the ranks it was served at, highest score first. Ties keep their served order. */
   targetScores?: ArrayLike<number>;
+  /**
+   * How many slots the target fills in each row's feed, with served items or not.
+   * NaN where it says nothing about the feed, which is then left out of both values.
+   */
+  targetSlots?: ArrayLike<number>;
 }
 
 /** The target rank of a row that would not be shown. */
@@ -21,6 +26,7 @@ export interface CheckedRows extends Grouping {
   ranks: Uint16Array;
   targets: Uint16Array;
   rewards: Float64Array;
+  slots: Float64Array | undefined;
   /** Ranks that the target skips although the log does not: they hold items that were never served. */
   gaps: number;
 }
@@ -41,6 +47,14 @@ function readTargetRanks(values: ArrayLike<number>, entries: number): Uint16Arra
     }
   }
   return targets;
+}
+
+function readTargetSlots(values: ArrayLike<number>, entries: number): Float64Array {
+  const slots = toDoubles("targetSlots", values, entries);
+  const index = slots.findIndex((value) => !(inDomain(value, COUNT) || Number.isNaN(value)));
+  if (index < 0) return slots;
+  const expected = `${COUNT.expected}, or NaN for a feed that the target does not cover`;
+  throw new InputError({ argument: "targetSlots", index, value: slots[index], expected });
 }
 
 /** On feeds this short, insertion beats a sort that calls a comparator. */
@@ -160,6 +174,7 @@ export function readRerankedRows(batch: RerankedRows): CheckedRows {
     ranks,
     targets,
     rewards,
+    slots: batch.targetSlots && readTargetSlots(batch.targetSlots, ranks.length),
     offsets,
     rows,
     gaps: offsets ? checkFeeds(ranks, targets, offsets, rows) : 0,

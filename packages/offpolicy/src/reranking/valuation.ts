@@ -14,6 +14,9 @@ interface Total {
   above: number;
 }
 
+/** With fewer rewarded feeds than this, their own spread says too little about the error. */
+const FEW_REWARDED = 10;
+
 /** The log valued under one exposure. */
 export class Valuation {
   private readonly weights: Float64Array;
@@ -72,9 +75,11 @@ export class Valuation {
     }
     const squares = lone + together * shared.designEffect(factors);
     const variance = (Math.max(0, squares - value ** 2 / units) * units) / (units - 1);
-    const margin = studentCritical(rewardedUnits - 1) * Math.sqrt(variance);
+    const { expectedVariance, skew } = this.spreadOf(factors);
+    const cautious = rewardedUnits < FEW_REWARDED ? Math.max(variance, expectedVariance) : variance;
+    const margin = studentCritical(Math.max(1, rewardedUnits - 1)) * Math.sqrt(cautious);
     // A score interval on the side of the skew, and the plain one on the other.
-    const lean = (NORMAL_CRITICAL ** 2 * this.skewOf(factors)) / 2;
+    const lean = (NORMAL_CRITICAL ** 2 * skew) / 2;
     const leaning = Math.abs(lean) + Math.hypot(margin, lean);
     const bothWays = this.log.lowestReward < 0;
     return {
@@ -86,21 +91,27 @@ export class Valuation {
   }
 
   /**
-   * How fast the variance grows with the mean. It comes from every served row, rewarded or not, so it
-   * allows for heavy moves that happened to earn nothing.
+   * The variance if rewards fell on rows by exposure alone, and how fast it grows with the mean. Both come from
+   * every served row, rewarded or not, so they allow for heavy moves that happened to earn nothing.
    */
-  private skewOf(factors: Float64Array): number {
+  private spreadOf(factors: Float64Array): { expectedVariance: number; skew: number } {
+    let exposure = 0;
     let squares = 0;
     let cubes = 0;
     let rewardSquares = 0;
     for (const move of this.log.moves.all) {
       const factor = factors[move.index];
       const seen = move.rows * (this.table[move.from] || 0);
+      exposure += seen;
       squares += seen * factor * factor;
       cubes += seen * factor * factor * factor;
       rewardSquares += move.loneSquares + move.sharedSquares;
     }
-    return squares > 0 ? (cubes / squares) * (rewardSquares / this.log.absoluteRewards) : 0;
+    if (squares === 0) return { expectedVariance: 0, skew: 0 };
+    return {
+      expectedVariance: (squares / exposure) * rewardSquares,
+      skew: (cubes / squares) * (rewardSquares / this.log.absoluteRewards),
+    };
   }
 
   /** Adds the error of the exposure, then the least and the most that unserved items could earn. */

@@ -7,7 +7,7 @@ import { sensitivityFigure, valuesFigure } from "./reranking-figures";
 const SEVERITIES_SHOWN = [0.2, 0.5, 0.8, 1, 1.2, 1.5, 2];
 
 export function describeReranking(result: RerankingEvaluation): Part {
-  const { logged, target, cost, unit, feeds, unserved, exposureSource: source } = result;
+  const { logged, target, cost, unit, feeds, unserved, notShown, exposureSource: source } = result;
   const row = (name: string, { estimate, interval }: Estimate, write = significant): string[] => [
     name,
     write(estimate),
@@ -24,12 +24,17 @@ export function describeReranking(result: RerankingEvaluation): Part {
         ? "assumed, not estimated"
         : `${exposureSource({ source })}; its uncertainty is in the intervals`,
     ],
+    [
+      "Not shown",
+      `${percent(notShown.share)} of the served rows have no place in the target` +
+        (notShown.blankFeeds > 0 ? `, which leaves ${counted(notShown.blankFeeds, "feed")} blank` : ""),
+    ],
     ["Never served", `${percent(unserved.share)} of the target's slots hold an item that their feed did not`],
   );
   return {
     standing: result.forced ? "forced" : "answer",
     headline: HEADLINES[result.verdict],
-    finding: (result.forced ? `${FORCED} ` : "") + summarise(result),
+    finding: (result.forced ? `${FORCED} ` : "") + summarise(result) + leftOut(result),
     highlights: [
       highlight("Change in reward", asGain(cost), percent),
       highlight(`As served, per ${unit}`, logged, (value) => significant(value, 3)),
@@ -62,6 +67,11 @@ function summarise({ verdict, cost }: RerankingEvaluation): string {
   return verdict === "better"
     ? `It would have gained ${gain}.`
     : `It would have changed the reward by ${gain}.`;
+}
+
+function leftOut({ uncovered, unit }: RerankingEvaluation): string {
+  if (uncovered.feeds === 0) return "";
+  return ` That leaves out ${counted(uncovered.feeds, unit)} (${percent(uncovered.share)}) that the target does not cover.`;
 }
 
 function describeSensitivity(result: RerankingEvaluation): Section {
