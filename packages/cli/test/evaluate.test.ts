@@ -27,6 +27,72 @@ test("a target in its own file equals the same target in a column", async () => 
   expect(await costOf("--target-log", targets)).toBeCloseTo(await costOf("--target-rank", "worst_first"), 10);
 });
 
+test("--target-rank names a target log's column, and scores there are explained", async () => {
+  const named = await json(
+    "evaluate",
+    log,
+    "--target-log",
+    log,
+    "--target-rank",
+    "worst_first",
+    "--severity",
+    1,
+  );
+  expect(named.verdict).toBe("worse");
+  const scores = csv("scores.csv", [{ feed: 1, item: 0, score: 0.3 }]);
+  expect(await failure("evaluate", log, "--target-log", scores)).toContain("If the file holds scores");
+  expect(await failure("evaluate", log, "--target-log", scores, "--target-score", "score")).toContain(
+    "takes ranks",
+  );
+});
+
+test("a target rank twice in a feed is named as it was written", async () => {
+  const tiedAt = (rank) => {
+    const file = csv(
+      "tied.csv",
+      [2, rank, rank].map((to, item) => ({ feed: 1, item, rank: item + 1, click: 1, to })),
+    );
+    return failure("evaluate", file, "--target-rank", "to");
+  };
+  expect(await tiedAt(0)).toMatch(/tied.csv: "to" is 0 on two rows.*leave it empty/s);
+  expect(await tiedAt(1)).toMatch(/tied.csv: "to" is 1 on two rows.*its own rank/s);
+});
+
+test("a column that covers half the feeds is refused, and a top two is not", async () => {
+  const file = csv(
+    "partial.csv",
+    rows.map((row) => ({
+      ...row,
+      half: row.feed % 2 ? row.item + 1 : "",
+      top: row.item < 2 ? row.item + 1 : "",
+    })),
+  );
+  expect(await prose("evaluate", file, "--target-rank", "half")).toContain(
+    "5,000 of 10,000 feeds have no target rank",
+  );
+  expect(await prose("evaluate", file, "--target-rank", "top")).toContain("50.0% of the served rows");
+});
+
+test("a uniform policy chooses among items, whatever the query", async () => {
+  const bandit = csv(
+    "queries.csv",
+    Array.from({ length: 60 }, (_, row) => ({
+      query_id: row % 3,
+      item: row % 2,
+      rank: 1,
+      click: row % 2,
+      propensity: 0.5,
+    })),
+  );
+  expect(await json("evaluate", bandit, "--target", "uniform")).toMatchObject({
+    ips: { estimate: 0.5 },
+    meanWeight: 1,
+  });
+  expect(await prose("evaluate", bandit, "--target", "uniform")).toContain(
+    "one click there moves IPS by 0.0167, or 3.3%",
+  );
+});
+
 test("a log that fails a gate is refused as a whole", async () => {
   const cascade = await simulated("cascade.parquet", "cascade", "--feeds", 5000);
   expect(await json("evaluate", cascade, "--target-rank", "rank")).toMatchObject({

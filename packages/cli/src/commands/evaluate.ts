@@ -9,9 +9,9 @@ const POLICIES = ["target", "targetPropensity"];
 const RERANKINGS = ["targetRank", "targetScore", "targetLog"];
 
 export function evaluateCommand(terminal: Terminal): Command {
-  const only = (option: Option, others: string[]): Option =>
+  const policy = (option: Option): Option =>
     option.conflicts(
-      [...POLICIES, ...RERANKINGS, ...others].filter((name) => name !== option.attributeName()),
+      [...POLICIES, ...RERANKINGS, ...BIAS_FLAGS].filter((name) => name !== option.attributeName()),
     );
   const command = new Command("evaluate")
     .summary("estimate what another ranking or policy would have earned")
@@ -20,26 +20,21 @@ export function evaluateCommand(terminal: Terminal): Command {
         "or what another policy would have, from logged propensities.",
     )
     .optionsGroup("A re-ranking:")
-    .addOption(only(new Option("--target-rank <column>", "each row's new rank; empty means not shown"), []))
+    .option("--target-rank <column>", "each row's new rank; empty means not shown")
     .addOption(
-      only(new Option("--target-score <column>", "re-rank each feed by this score, highest first"), []),
+      new Option("--target-score <column>", "re-rank each feed by this score, highest first").conflicts(
+        "targetRank",
+      ),
     )
-    .addOption(only(new Option("--target-log <file>", "the new ranks, in their own file"), []))
+    .option("--target-log <file>", "the new ranks, in their own file; --target-rank names their column")
     .addOption(
       new Option("--severity <number>", "assume this severity instead of estimating exposure")
         .argParser(anyNumber)
         .conflicts([...POLICIES, ...BIAS_FLAGS]),
     )
     .optionsGroup("A policy:")
-    .addOption(
-      only(
-        new Option("--target <policy>", "serve every item equally often").choices(["uniform"]),
-        BIAS_FLAGS,
-      ),
-    )
-    .addOption(
-      only(new Option("--target-propensity <column>", "the new policy's chance of each row"), BIAS_FLAGS),
-    )
+    .addOption(policy(new Option("--target <policy>", "serve every item equally often").choices(["uniform"])))
+    .addOption(policy(new Option("--target-propensity <column>", "the new policy's chance of each row")))
     .addOption(
       new Option("--propensity <column>", "the logging policy's chance of each row").conflicts(RERANKINGS),
     )

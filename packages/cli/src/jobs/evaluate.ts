@@ -22,6 +22,12 @@ export async function evaluate(files: string[], flags: EvaluateFlags, terminal: 
         "or a policy with --target uniform or --target-propensity.",
     );
   }
+  if (input.targetLog !== undefined && input.targetScore !== undefined) {
+    throw new UsageError(
+      "--target-log takes ranks, not scores. Rank the scores within each feed and name that column with --target-rank, " +
+        "or add them to the log as a column and pass --target-score alone.",
+    );
+  }
   const report = await withReader(files, input, terminal, (reading) =>
     isPolicy ? evaluatePolicy(reading, { target, cap }) : evaluateReranking(reading, bias, severity),
   );

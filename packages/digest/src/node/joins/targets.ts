@@ -43,8 +43,12 @@ export async function joinTargets(
     const list = isListed ? asList(id, listSeparator) : undefined;
     item = item.map((part) => (part === id ? (list ?? id) : part));
     const rank = named ?? (list && placesIn(list));
-    if (!rank)
-      throw missingColumn(table, "column with a usual name for the rank", "Name it with --target-rank");
+    if (!rank) {
+      const fix =
+        "Name it with --target-rank. If the file holds scores, rank them within each feed first, " +
+        "or add them to the log and use --target-score";
+      throw missingColumn(table, "column with a usual name for the rank", fix);
+    }
 
     const selection = new Selection(table, list);
     selection.skipEmptyRows();
