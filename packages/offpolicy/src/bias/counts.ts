@@ -9,7 +9,7 @@ export interface ClickCounts {
   items: Identifiers;
   /** From 1. */
   ranks: ArrayLike<number>;
-  clicks: ArrayLike<number>;
+  clicks: ArrayLike<number | boolean>;
   /** 1 for every entry by default. */
   impressions?: ArrayLike<number>;
   /** Rows in the entry's feed. Give them when they vary: long feeds draw fewer clicks per row. */

@@ -44,10 +44,15 @@ export function checkLength(argument: string, values: ArrayLike<unknown>, entrie
 }
 
 /** A column as doubles, copied only if it is not that already. One array type keeps every hot loop fast. */
-export function toDoubles(argument: string, values: ArrayLike<number>, entries?: number): Float64Array {
+export function toDoubles(
+  argument: string,
+  values: ArrayLike<number | boolean>,
+  entries?: number,
+): Float64Array {
   checkLength(argument, values, entries);
   if (values instanceof Float64Array) return values;
-  if (ArrayBuffer.isView(values) && typeof values[0] === "number") return new Float64Array(values);
+  if (ArrayBuffer.isView(values) && typeof values[0] === "number")
+    return new Float64Array(values as ArrayLike<number>);
   const doubles = new Float64Array(values.length);
   for (let index = 0; index < doubles.length; index++) {
     const value = values[index];
@@ -68,7 +73,7 @@ function firstOutside(column: Float64Array, min: number, max: number, whole: boo
 
 export function readColumn(
   argument: string,
-  values: ArrayLike<number>,
+  values: ArrayLike<number | boolean>,
   domain: Domain,
   entries?: number,
 ): Float64Array {
@@ -85,7 +90,11 @@ export function readRanks(argument: string, values: ArrayLike<number>, entries?:
 }
 
 /** Counts that are each a part of the matching entry of `wholes`, as clicks are of impressions. */
-export function readParts(argument: string, values: ArrayLike<number>, wholes: Float64Array): Float64Array {
+export function readParts(
+  argument: string,
+  values: ArrayLike<number | boolean>,
+  wholes: Float64Array,
+): Float64Array {
   const parts = readColumn(argument, values, COUNT, wholes.length);
   for (let index = 0; index < parts.length; index++) {
     if (parts[index] > wholes[index]) {

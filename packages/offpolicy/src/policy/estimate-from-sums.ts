@@ -77,12 +77,17 @@ export function weightsAreOff(sums: Sums): boolean {
   );
 }
 
-/** The estimate with the union of the normal and Wilson intervals. Rewards that are never negative keep it above 0. */
+/**
+ * The estimate with the union of the normal and Wilson intervals. Rewards that are never negative keep it
+ * above 0, and those that also peak at exactly 1, as clicks do, keep it below 1.
+ */
 function unionEstimate(sums: Sums, divisor: Divisor): Estimate {
   const normal = normalEstimate(sums, divisor);
   const { low, high } = spanOf(normal.interval, wilsonInterval(sums, normal.estimate));
   const floor = sums.lowestReward >= 0 ? Math.min(0, normal.estimate) : -Infinity;
-  return { ...normal, interval: { low: Math.max(floor, low), high, level: LEVEL } };
+  const ceiling =
+    sums.lowestReward >= 0 && sums.highestReward === 1 ? Math.max(1, normal.estimate) : Infinity;
+  return { ...normal, interval: { low: Math.max(floor, low), high: Math.min(ceiling, high), level: LEVEL } };
 }
 
 /** Where weights do not average 1, the two divisors disagree for a reason other than chance, and the interval spans both. */

@@ -11,8 +11,8 @@ export interface Layout extends Feeds {
 }
 
 export interface Rewards extends Layout {
-  /** Any finite numbers: clicks, minutes, revenue. */
-  rewards: ArrayLike<number>;
+  /** Any finite numbers: clicks, minutes, revenue. True and false count as 1 and 0. */
+  rewards: ArrayLike<number | boolean>;
 }
 
 export interface LoggedRows extends Rewards {
