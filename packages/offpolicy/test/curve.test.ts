@@ -62,7 +62,7 @@ describe("the free curve", () => {
       impressions: [1e4, 1e4, 1e4, 1],
       clicks: [2000, 1000, 1000, 1],
     };
-    const { exposure, interval } = auditPositionBias({ cells, checks }).curve?.[2] ?? {};
+    const { exposure, interval } = auditPositionBias({ cells, checks, length: "served" }).curve?.[2] ?? {};
     expect(exposure).toBeCloseTo(5, 2);
     expect(interval?.low).toBeLessThan(1 / 3);
   });

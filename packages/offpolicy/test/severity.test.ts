@@ -212,11 +212,9 @@ describe("refusals", () => {
   it.each([
     ["no-rank-variation", "items never move", { items: ["a", "b"] }],
     ["too-little-data", "there is no click", { clicks: [0, 0] }],
-    ["too-little-data", "there are few clicks", { clicks: [4, 2] }],
-    ["too-little-data", "one click decides", { ranks: [1, 20], impressions: [1000, 1], clicks: [200, 1] }],
+    ["too-little-data", "every impression is clicked", { clicks: [1000, 1000] }],
     ["too-little-data", "the fit is infinite", { clicks: [200, 0] }],
     ["too-little-data", "the fit is infinite, even when forced", { clicks: [0, 200], force: true }],
-    ["too-little-data", "the ranks are too close to tell", { ranks: [99, 100], clicks: [100, 100] }],
     ["too-little-data", "rank moves only with length", { feedLengths: [2, 3] }],
     ["too-little-data", "log-ols has no residual", { method: "log-ols" }],
     ["too-little-data", "the log is empty", { items: [], ranks: [], impressions: [], clicks: [] }],
@@ -225,13 +223,6 @@ describe("refusals", () => {
       status: "refused",
       reason,
       message: expect.any(String),
-    });
-  });
-
-  it("gives a thin fit only when forced, and marks it", () => {
-    expect(estimateSeverity({ ...oneItem, clicks: [4, 2], force: true })).toMatchObject({
-      status: "ok",
-      forced: true,
     });
   });
 });

@@ -20,6 +20,8 @@ const MESSAGES = {
     "Nearly every item has clicks at each of its ranks. Where not, log-ols understates severity.",
   "equally-keen-readers": "All readers are equally keen to click.",
   "display-is-exposure": "A row that reached the screen was looked at, as much at one rank as at another.",
+  "display-refuted":
+    "Clicks contradict the display column: reaching the screen is not being looked at. Re-rankings and training weights use the curve from clicks.",
   "display-pooled":
     "Whether a row is displayed does not depend on its item. Too few items changed rank to check.",
   "display-follows-clicks":

@@ -8,6 +8,7 @@ import { assume } from "./assumptions";
 import { type ClickCounts, checkFitOptions, FIT_OPTIONS, type FitOptions, readCounts } from "./counts";
 import { lazyReach } from "./fit-outcome";
 import { type Checks, gateAssumptions } from "./gates";
+import { refuteRandomOrder } from "./random-order";
 
 /** Counts per (item, rank, feed length). The `cells` of a tally from `@feedaudit/logs` fit. */
 export interface AuditCells extends ClickCounts {
@@ -33,6 +34,8 @@ export interface AuditLog extends AuditInput {
   impressions: number;
   topRank: number;
   lastRank: number;
+  /** Without a feed id, impressions that fall with rank are the only sign that feeds differ in length. */
+  lengthsVary: boolean;
   reach: () => Float64Array;
   /** Of any estimate from this log, whether from clicks or from display. */
   assumptions: Assumption[];
@@ -44,6 +47,13 @@ const ALPHA: Domain = {
   whole: false,
   expected: "a level between 0 and 1",
 };
+
+/** Ranks that are served equally often differ by less than this many standard errors, even in a sample of rows. */
+const CLEAR_FALL = 4;
+
+function clearlyFalls(top: number, last: number): boolean {
+  return top - last > CLEAR_FALL * Math.sqrt(top + last);
+}
 
 export function readAuditLog(input: AuditInput): AuditLog {
   checkNames(input, ["cells", "checks", "alpha", ...FIT_OPTIONS]);
@@ -63,17 +73,27 @@ export function readAuditLog(input: AuditInput): AuditLog {
   const byRank = totalsBy(counts.ranks, counts.impressions);
   const impressions = byRank.reduce((sum, each) => sum + each, 0);
   const leftOut = impressions < (checks.log?.impressions ?? 0);
+  const topRank = byRank.findIndex((each) => each > 0);
+  const lastRank = byRank.length - 1;
+  const noFeeds =
+    checks.exchangeability.status === "refused" && checks.exchangeability.reason === "no-feed-id";
+  const reach = lazyReach(counts, checks.feedLengths);
+  const refuted = randomised ? refuteRandomOrder(counts, input, reach) : undefined;
+  const random = randomised && !refuted;
   return {
     ...input,
+    randomised: random,
     alpha: checkNumber("alpha", alpha, ALPHA),
     counts,
     displayed: cells.displayed && readParts("displayed", cells.displayed, counts.impressions),
     impressions,
-    topRank: byRank.findIndex((each) => each > 0),
-    lastRank: byRank.length - 1,
-    reach: lazyReach(counts, checks.feedLengths),
+    topRank,
+    lastRank,
+    lengthsVary: noFeeds && clearlyFalls(byRank[topRank], byRank[lastRank]),
+    reach,
     assumptions: [
-      ...assume(randomised ? "randomised" : "rank-unconfounded", leftOut && "cells-left-out"),
+      ...(refuted ? [refuted] : []),
+      ...assume(random ? "randomised" : "rank-unconfounded", leftOut && "cells-left-out"),
       ...gateAssumptions(checks),
     ],
   };

@@ -1,6 +1,7 @@
 import type { Refusal } from "../result";
 import { assume } from "./assumptions";
 import { type AuditInput, type AuditLog, readAuditLog } from "./audit-log";
+import { clicksRefuteDisplay } from "./display-agreement";
 import { type Displayed, measureDisplay } from "./displayed";
 import { curveExposure, type Exposure, powerLawExposure } from "./exposure";
 import { fitOutcome, qualify } from "./fit-outcome";
@@ -12,7 +13,7 @@ import { type Shape, testShapes } from "./shape";
 
 export interface PositionBias {
   severity: Severity | Refusal;
-  /** One free value per rank, from clicks. Absent, like `shape`, when `severity` is refused. */
+  /** One free value per rank, from clicks. Absent, like `shape`, when `severity` is refused or too uncertain to act on. */
   curve?: CurvePoint[];
   shape?: Shape;
   exposure: Exposure | Refusal;
@@ -44,27 +45,42 @@ function auditClicks(log: AuditLog): PositionBias {
   const assumptions = [...log.assumptions, ...assume("no-trust-bias")];
   const severity = qualify(fitted, assumptions, (unordered ?? filtered ?? dependent) !== undefined);
   if (powerLaw.status === "refused") return { severity, exposure: powerLaw, ...withReadings };
+  if (powerLaw.thin && !force) return { severity, exposure: powerLaw.thin, ...withReadings };
+  const basis = qualify(severity, [], powerLaw.thin !== undefined);
   const free = fitFreeCurve(powerLaw.fit, powerLaw.variance, log.topRank);
   const shape = testShapes(powerLaw.fit, free);
   const exposure =
     (shape.powerLaw.p ?? 1) < log.alpha
-      ? curveExposure("free-curve", free, severity)
-      : powerLawExposure(severity, log.lastRank);
+      ? curveExposure("free-curve", free, basis)
+      : powerLawExposure(basis, log.lastRank);
   return { severity, curve: free.curve, shape, exposure, ...withReadings };
+}
+
+/** Adds the exposure from clicks to a measured one that sound clicks refute. */
+function checkAgainstClicks(log: AuditLog, measured: Exposure, { exposure, curve }: PositionBias): Exposure {
+  if (exposure.status === "refused" || exposure.forced || !curve) return measured;
+  if (!clicksRefuteDisplay(curve, measured.curve, log.checks)) return measured;
+  const refuted = assume("display-refuted");
+  return {
+    ...measured,
+    forClicks: { ...exposure, assumptions: [...refuted, ...exposure.assumptions] },
+    assumptions: [...refuted, ...measured.assumptions.filter(({ code }) => code !== "display-is-exposure")],
+  };
 }
 
 /** Measured exposure leads. Clicks that depend on clicks above still cannot be moved to other ranks with it. */
 function preferMeasured(
   log: AuditLog,
   measured: Exposure | Refusal,
-  inferred: Exposure | Refusal,
+  fromClicks: PositionBias,
 ): Exposure | Refusal {
+  const inferred = fromClicks.exposure;
   if (measured.status === "refused") {
     if (inferred.status === "refused") return inferred;
     return { ...inferred, assumptions: [...inferred.assumptions, ...assume("display-unusable")] };
   }
   const dependent = dependenceGate(log.checks);
-  if (!dependent) return measured;
+  if (!dependent) return checkAgainstClicks(log, measured, fromClicks);
   return log.force ? { ...measured, forced: true } : { ...measured, rerankingRefusal: dependent };
 }
 
@@ -78,5 +94,5 @@ export function auditPositionBias(input: AuditInput): PositionBias {
   const fromClicks = auditClicks(log);
   if (!log.displayed) return fromClicks;
   const { displayed, exposure } = measureDisplay(log, log.displayed);
-  return { ...fromClicks, exposure: preferMeasured(log, exposure, fromClicks.exposure), displayed };
+  return { ...fromClicks, exposure: preferMeasured(log, exposure, fromClicks), displayed };
 }

@@ -43,7 +43,8 @@ export function measureDisplay(
   const counts = { ...log.counts, clicks: displayed };
   let outcome = fitOutcome(counts, log, log.reach);
   // Unlike a click, reaching the screen owes little to the item, so it can be measured where no item moves.
-  const pooled = outcome.powerLaw.status === "refused" && !log.randomised;
+  const pooled =
+    (outcome.powerLaw.status === "refused" || outcome.powerLaw.thin !== undefined) && !log.randomised;
   if (pooled) outcome = fitOutcome(counts, { ...log, randomised: true }, log.reach);
   if (outcome.severity.status === "refused") return refused(outcome.severity);
   if (outcome.powerLaw.status === "refused") return refused(outcome.powerLaw);
@@ -54,6 +55,11 @@ export function measureDisplay(
     isMaterial(log.checks.examination) && "display-follows-clicks",
   );
   const severity = qualify(outcome.severity, [...own, ...log.assumptions], gate !== undefined);
+  const { thin } = outcome.powerLaw;
+  if (thin && !log.force) return { displayed: { severity }, exposure: thin };
   const free = fitFreeCurve(outcome.powerLaw.fit, outcome.powerLaw.variance, log.topRank);
-  return { displayed: { severity, curve: free.curve }, exposure: curveExposure("displayed", free, severity) };
+  return {
+    displayed: { severity, curve: free.curve },
+    exposure: curveExposure("displayed", free, qualify(severity, [], thin !== undefined)),
+  };
 }

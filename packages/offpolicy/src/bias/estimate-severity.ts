@@ -1,3 +1,4 @@
+import { InputError } from "../errors";
 import { checkNames } from "../input/options";
 import { assume } from "./assumptions";
 import { type ClickCounts, checkFitOptions, FIT_OPTIONS, type FitOptions, readCounts } from "./counts";
@@ -19,6 +20,13 @@ export interface SeverityInput extends ClickCounts, FitOptions {
 export function estimateSeverity(input: SeverityInput): OutcomeFit["severity"] {
   checkNames(input, ["items", "ranks", "clicks", "impressions", "feedLengths", "scores", ...FIT_OPTIONS]);
   checkFitOptions(input);
+  if (input.randomised && input.scores !== undefined) {
+    throw new InputError({
+      argument: "scores",
+      value: "given with randomised",
+      expected: "only one of the two, since a random order follows no score",
+    });
+  }
   const counts = readCounts(input);
   if (input.scores !== undefined) counts.items = splitByScore(counts.items, input.scores);
   const { severity } = fitOutcome(counts, input, lazyReach(counts));

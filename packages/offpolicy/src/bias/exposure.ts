@@ -18,6 +18,8 @@ export interface Exposure {
   uncertainty: { severityError: number } | { logCovariance: number[][] };
   /** Set when the curve describes the served feeds, but cannot predict clicks under another ranking. */
   rerankingRefusal?: Refusal;
+  /** The exposure inferred from clicks, set when clicks refute a `displayed` curve. Use it to move or weight clicks. */
+  forClicks?: Exposure;
   assumptions: Assumption[];
   forced?: true;
 }
@@ -63,10 +65,10 @@ export function curveExposure(
   return { status: "ok", source, curve: free.curve, uncertainty, assumptions, ...(forced && { forced }) };
 }
 
-/** Exposure and its inverse by rank, for training a ranker on debiased clicks. */
+/** Exposure and its inverse by rank, for training a ranker on debiased clicks. It prefers `forClicks`. */
 export function exposureWeights(input: { exposure: Exposure }): ExposureWeight[] {
   checkNames(input, ["exposure"]);
-  const { curve, source } = input.exposure;
+  const { curve, source } = input.exposure.forClicks ?? input.exposure;
   return curve.map(({ rank, exposure, interval }) => ({
     rank,
     exposure,

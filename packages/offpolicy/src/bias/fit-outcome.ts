@@ -38,17 +38,24 @@ export function qualify(severity: Severity, assumptions: Assumption[], forced: b
   return { ...severity, assumptions: [...assumptions, ...severity.assumptions], ...(forced && { forced }) };
 }
 
-/** `reach` is asked for only when lengths may be scroll depths. */
-export function fitOutcome(counts: Counts, options: FitOptions, reach: () => Float64Array): OutcomeFit {
+/**
+ * `reach` is asked for only when lengths may be scroll depths. `lengthsVary` says that they do vary, in
+ * counts that hold none.
+ */
+export function fitOutcome(
+  counts: Counts,
+  options: FitOptions & { lengthsVary?: boolean },
+  reach: () => Float64Array,
+): OutcomeFit {
   const { method, length, randomised, minImpressions, force = false } = options;
   const itemEffects = !randomised;
   const cells = groupByItem(counts, { itemEffects, minImpressions: minImpressions ?? 1 });
   const declaredReach = length === "scrolled" ? reach() : undefined;
-  const powerLaw = fitPowerLaw(cells, declaredReach, force);
+  const powerLaw = fitPowerLaw(cells, declaredReach);
 
   let rivals: OutcomeFit["rivals"];
-  if (powerLaw.status === "ok" && length === undefined && cells.feedLengths) {
-    const scrolled = fitPowerLaw(cells, reach(), force);
+  if (powerLaw.status === "ok" && length === undefined && (cells.feedLengths || options.lengthsVary)) {
+    const scrolled = fitPowerLaw(cells, reach());
     if (
       scrolled.status === "ok" &&
       Math.abs(scrolled.severity.estimate - powerLaw.severity.estimate) > MAX_DISAGREEMENT
@@ -65,7 +72,7 @@ export function fitOutcome(counts: Counts, options: FitOptions, reach: () => Flo
       itemEffects,
       minImpressions: minImpressions ?? LOG_OLS_MIN_IMPRESSIONS,
     });
-    severity = fitLogOls(dense, declaredReach, force);
+    severity = fitLogOls(dense, declaredReach);
   }
   if (severity.status === "ok")
     severity = qualify(severity, lengthAssumptions(counts, cells, options), rivals !== undefined);

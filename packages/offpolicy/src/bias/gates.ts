@@ -46,7 +46,13 @@ export function orderGate(
   );
 }
 
-export function filterGate({ clickFilter }: Checks): Refusal<"filtered-on-clicks"> | undefined {
+export function filterGate({ clickFilter, log }: Checks): Refusal<"filtered-on-clicks"> | undefined {
+  if (log && log.clicks > 0 && log.clicks === log.impressions) {
+    return refuse(
+      "filtered-on-clicks",
+      "Every row is clicked, so this is a log of clicks alone. Export the rows that were shown and not clicked too.",
+    );
+  }
   const filtered = clickFilter.status === "ok" && clickFilter.verdict === "filtered-on-clicks";
   return filtered ? refuse("filtered-on-clicks", clickFilter.message) : undefined;
 }

@@ -1,10 +1,12 @@
 import type { ItemCells } from "../fit/item-cells";
 import { type Estimate, intervalAround } from "../result";
-import { studentCritical } from "../statistics/distributions";
+import { NORMAL_CRITICAL, studentCritical } from "../statistics/distributions";
 
 interface LogPoint {
   logRank: number;
   logRate: number;
+  /** The binomial variance of `logRate`, kept above 0 where every impression was clicked. */
+  noise: number;
 }
 
 /** An item's clicked ranks, pooled over feed lengths. */
@@ -21,6 +23,7 @@ function pointsOf(cells: ItemCells, item: number, reach: Float64Array | undefine
     .map(([rank, { impressions, clicks }]) => ({
       logRank: Math.log(rank),
       logRate: Math.log((clicks / impressions) * (reach ? reach[rank] / reach[1] : 1)),
+      noise: 1 / clicks - 1 / (impressions + 1),
     }));
 }
 
@@ -38,11 +41,13 @@ export function regressLogRates(
     if (points.length >= (cells.itemEffects ? 2 : 1)) items.push(points);
   });
   let degreesOfFreedom = -1;
+  let leastNoise = Infinity;
   const sums = { ranks: 0, products: 0, rates: 0 };
   for (const points of cells.itemEffects ? items : [items.flat()]) {
     const meanRank = points.reduce((sum, { logRank }) => sum + logRank, 0) / points.length;
     const meanRate = points.reduce((sum, { logRate }) => sum + logRate, 0) / points.length;
-    for (const { logRank, logRate } of points) {
+    for (const { logRank, logRate, noise } of points) {
+      leastNoise = Math.min(leastNoise, noise);
       sums.ranks += (logRank - meanRank) ** 2;
       sums.products += (logRank - meanRank) * (logRate - meanRate);
       sums.rates += (logRate - meanRate) ** 2;
@@ -53,6 +58,11 @@ export function regressLogRates(
   const estimate = -sums.products / sums.ranks;
   const residuals = Math.max(0, sums.rates + estimate * sums.products);
   const standardError = Math.sqrt(residuals / degreesOfFreedom / sums.ranks);
-  const interval = intervalAround(estimate, studentCritical(degreesOfFreedom) * standardError);
+  // Points can fall on a line by luck, but none is known better than the best-filled cell.
+  const floor = NORMAL_CRITICAL * Math.sqrt(leastNoise / sums.ranks);
+  const interval = intervalAround(
+    estimate,
+    Math.max(floor, studentCritical(degreesOfFreedom) * standardError),
+  );
   return { estimate, standardError, interval, itemsUsed: items.length };
 }

@@ -64,12 +64,14 @@ function budgetReading(log: AuditLog): Reading | Refusal {
     clicks: readParts("clicks less clicksPreceded", firstClicks, impressions),
   };
   const { powerLaw } = fitOutcome(unspent, { length, randomised, minImpressions }, log.reach);
-  return powerLaw.status === "ok" ? readingOf(log, powerLaw, assume("equally-keen-readers")) : powerLaw;
+  if (powerLaw.status === "refused") return powerLaw;
+  return powerLaw.thin ?? readingOf(log, powerLaw, assume("equally-keen-readers"));
 }
 
 export function dependenceReadings(log: AuditLog, allRows: PowerLaw | Refusal): DependenceReadings {
   const budget = budgetReading(log);
   if (allRows.status === "refused") return { budget, cascade: allRows };
+  if (allRows.thin && !log.force) return { budget, cascade: allRows.thin };
   const { curve, severity } = readingOf(log, allRows, assume("equally-keen-readers"));
   return { budget, cascade: { status: "ok", curve, assumptions: severity.assumptions } };
 }

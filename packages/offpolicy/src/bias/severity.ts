@@ -29,9 +29,11 @@ export interface PowerLaw {
   severity: Severity;
   fit: Fit;
   variance: SlopeVariance;
+  /** Why the fit is too uncertain for a curve to act on, if it is. */
+  thin?: FitRefusal;
 }
 
-/** With fewer clicks, or a larger standard error, an interval rests on an approximation that fails. */
+/** With fewer clicks, or a larger standard error, a severity is too uncertain to act on. */
 const MIN_CLICKS = 10;
 const MIN_EFFECTIVE_CLICKS = 3;
 const MAX_STANDARD_ERROR = 1;
@@ -52,11 +54,31 @@ function tooLittle(seen: string): FitRefusal {
   );
 }
 
-function checkEvidence({ neverMoves, clicksUsed }: ItemCells, force: boolean): FitRefusal | undefined {
+function checkEvidence(cells: ItemCells): FitRefusal | undefined {
+  const { neverMoves, clicksUsed, itemClicks, itemImpressions } = cells;
   if (neverMoves) return NO_RANK_VARIATION;
-  if (clicksUsed >= (force ? 1 : MIN_CLICKS)) return undefined;
+  if (clicksUsed === 0) return tooLittle("No click bears on position bias.");
+  if (itemClicks.some((clicks, item) => clicks < itemImpressions[item])) return undefined;
+  return refuse(
+    "too-little-data",
+    "Every impression that bears on position bias was clicked, so ranks cannot be told apart. Include the rows that were shown and not clicked.",
+  );
+}
+
+function checkPrecision(clicksUsed: number, variance: SlopeVariance): FitRefusal | undefined {
+  if (clicksUsed < MIN_CLICKS) {
+    return tooLittle(
+      `Clicks that bear on position bias number ${clicksUsed}, and a curve to act on needs ${MIN_CLICKS}.`,
+    );
+  }
+  if (Math.sqrt(variance.model) > MAX_STANDARD_ERROR) {
+    return tooLittle(
+      `The clicks fix severity only to within about ${variance.margin.toFixed(1)}, which rules nothing out.`,
+    );
+  }
+  if (variance.effectiveClicks >= MIN_EFFECTIVE_CLICKS) return undefined;
   return tooLittle(
-    `Clicks that bear on position bias number ${clicksUsed}, and an estimate needs ${MIN_CLICKS}.`,
+    "Severity rests on two or three clicks, because items are so rarely clicked away from their usual rank.",
   );
 }
 
@@ -76,30 +98,16 @@ function pooledSlope(
   return Math.min(2, Math.max(0, slope));
 }
 
-export function fitPowerLaw(
-  cells: ItemCells,
-  reach: Float64Array | undefined,
-  force: boolean,
-): PowerLaw | FitRefusal {
-  const lacking = checkEvidence(cells, force);
+export function fitPowerLaw(cells: ItemCells, reach: Float64Array | undefined): PowerLaw | FitRefusal {
+  const lacking = checkEvidence(cells);
   if (lacking) return lacking;
   const design = createDesign(cells, reach);
   const guess = pooledSlope(design.rankClicks, design.rankImpressions, reach);
   const fit = fitSlope(design, powerLawModel(design), guess, TOLERANCE);
   const variance = slopeVariance(fit);
-  const modelError = Math.sqrt(variance.model);
-  if (!fit.converged || !(modelError < INFINITE_STANDARD_ERROR)) {
+  if (!fit.converged || !(Math.sqrt(variance.model) < INFINITE_STANDARD_ERROR)) {
     return tooLittle(
       "No finite severity fits: clicks all fall at one end of their items' ranks, or rank changes only with feed length.",
-    );
-  }
-  const vague = modelError > MAX_STANDARD_ERROR;
-  const weak = vague || cells.clicksUsed < MIN_CLICKS || variance.effectiveClicks < MIN_EFFECTIVE_CLICKS;
-  if (weak && !force) {
-    return tooLittle(
-      vague
-        ? `The clicks fix severity only to within about ${(2 * modelError).toFixed(1)}, which rules nothing out.`
-        : "Severity would rest on two or three clicks, because items are so rarely clicked away from their usual rank.",
     );
   }
   const estimate = slopeOf(fit);
@@ -111,17 +119,12 @@ export function fitPowerLaw(
     interval: intervalAround(estimate, variance.margin),
     itemsUsed: cells.itemsUsed,
     assumptions: [],
-    ...(weak && { forced: true }),
   };
-  return { status: "ok", severity, fit, variance };
+  return { status: "ok", severity, fit, variance, thin: checkPrecision(cells.clicksUsed, variance) };
 }
 
-export function fitLogOls(
-  cells: ItemCells,
-  reach: Float64Array | undefined,
-  force: boolean,
-): Severity | FitRefusal {
-  const lacking = checkEvidence(cells, force);
+export function fitLogOls(cells: ItemCells, reach: Float64Array | undefined): Severity | FitRefusal {
+  const lacking = checkEvidence(cells);
   if (lacking) return lacking;
   const regression = regressLogRates(cells, reach);
   if (!regression)

@@ -123,7 +123,8 @@ export class RerankingEvaluator {
   /** The value so far: `Σ reward × e(target rank) / e(served rank)` per feed. It may be asked under several exposures. */
   finish(options: RerankingOptions): RerankingEvaluation | Refusal {
     checkNames(options, ["exposure", "severity", "unservedSlots"]);
-    const { exposure, severity } = options;
+    const { exposure: given, severity } = options;
+    const exposure = (given?.status !== "refused" && given?.forClicks) || given;
     const { log, hasFeeds = false } = this;
     const unit = hasFeeds ? "feed" : "impression";
     const slots = checkNumber("unservedSlots", options.unservedSlots ?? log.unservedSlots, COUNT);

@@ -32,7 +32,13 @@ function describeOne(result: AuditResult): Part {
   return {
     standing: answers.length === 0 ? "refusal" : forced ? "forced" : "answer",
     headline: headline(result),
-    finding: [forced && FORCED, fromClicks(result), fromDisplay(result), noCurve(result)]
+    finding: [
+      forced && FORCED,
+      fromClicks(result),
+      fromDisplay(result),
+      ...contradictions(result),
+      noCurve(result),
+    ]
       .filter(Boolean)
       .join(" "),
     highlights: highlights(result),
@@ -50,7 +56,7 @@ const share = (value: number): string => percent(value, value < 0.1 ? 1 : 0);
 /** The curve at its second rank and at about its tenth. */
 function landmarks({ exposure }: AuditResult): CurvePoint[] {
   if (exposure.status === "refused") return [];
-  const [, second, ...lower] = exposure.curve.slice(0, 10);
+  const [, second, ...lower] = (exposure.forClicks ?? exposure).curve.slice(0, 10);
   return [second, lower.at(-1)].filter((point) => point !== undefined);
 }
 
@@ -94,6 +100,13 @@ function fromDisplay({ examination }: AuditResult): string | false {
   const severity = examination?.severity;
   if (severity?.status !== "ok") return false;
   return `The display column gives ${severity.forced ? "a forced" : "a"} severity of ${estimated(severity)}.`;
+}
+
+/** What the user gave and the log refuted belongs in the finding, not only among the assumptions. */
+function contradictions(result: AuditResult): string[] {
+  return collectAssumptions(result)
+    .filter(({ code }) => code === "randomised-refuted" || code === "display-refuted")
+    .map(({ message }) => message);
 }
 
 function noCurve({ exposure, severity }: AuditResult): string | false {

@@ -8,10 +8,17 @@ import { curveSeries, curveTable, EXPOSURE_AXIS, exposureSource, rankAxis, wellO
 
 export function describeExposure({ exposure, curve, shape, clickRates }: AuditResult): Section {
   if (exposure.status === "refused") return { heading: "Clicks by rank", blocks: [rawFigure(clickRates)] };
+  const { forClicks } = exposure;
   return {
     heading: `Exposure, ${exposureSource(exposure)}`,
     blocks: [
-      summary(curveTable({ Exposure: exposure.curve })),
+      summary(
+        curveTable(
+          forClicks
+            ? { "On screen": exposure.curve, "From clicks": forClicks.curve }
+            : { Exposure: exposure.curve },
+        ),
+      ),
       correctedFigure(exposure, clickRates),
       ...(curve && shape && curve.length > 2 ? [shapeFigure(curve, shape)] : []),
       detail(everyRank(exposure, clickRates)),
@@ -37,7 +44,7 @@ function rawFigure(clickRates: RankClickRate[]): Block {
   });
 }
 
-function correctedFigure({ curve }: Exposure, clickRates: RankClickRate[]): Block {
+function correctedFigure({ curve, forClicks }: Exposure, clickRates: RankClickRate[]): Block {
   const top = clickRates.find(({ rank }) => rank === curve[0].rank)?.rate ?? Number.NaN;
   const { drawn, note } = wellObserved(clickRates, ({ impressions }) => impressions);
   const points = drawn.map(({ rank, rate }) => ({ x: rank, y: rate / top }));
@@ -52,7 +59,12 @@ function correctedFigure({ curve }: Exposure, clickRates: RankClickRate[]): Bloc
       kind: "lines",
       x: rankAxis([...curve, ...drawn]),
       y: EXPOSURE_AXIS,
-      series: [curveSeries("Corrected exposure", curve), { name: "Raw click rate", points }],
+      series: [
+        ...(forClicks
+          ? [curveSeries("Corrected exposure", forClicks.curve), curveSeries("On screen", curve)]
+          : [curveSeries("Corrected exposure", curve)]),
+        { name: "Raw click rate", points },
+      ],
     },
   });
 }
