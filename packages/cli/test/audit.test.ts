@@ -148,3 +148,44 @@ test("never writes weights over the log", async () => {
   expect(await failure("audit", known, "--weights-out", known)).toContain("overwrite");
   expect(readFileSync(known).equals(before)).toBe(true);
 });
+
+test("says when the query or a score in the item key leaves no item moving", async () => {
+  const rows = Array.from({ length: 400 }, (_, row) => ({
+    query_id: row >> 1,
+    item: (row + (row >> 1)) % 2,
+    rank: 1 + (row % 2),
+    click: Number(row % 4 === 0),
+  }));
+  const { severity, exposure } = await json("audit", csv("per-request.csv", rows));
+  expect([severity.reason, exposure.message]).toEqual(["no-rank-variation", severity.message]);
+  expect(severity.message).toMatch(/query column joined the item key.*--item.*--feed/);
+  expect((await json("audit", known, "--score", "rank")).severity.message).toMatch(
+    /Buckets of rank.*--score/,
+  );
+});
+
+test("rejects a score under a random order", async () => {
+  expect(await failure("audit", known, "--score", "rank", "--randomised")).toContain("--randomised");
+});
+
+test("says in the finding that the order was not random", async () => {
+  const sorted = await simulated("declared.parquet", "position", "--sort-noise", 1, "--feeds", 8000);
+  expect(await prose("audit", sorted, "--randomised")).toMatch(
+    /at rank 2\. The order was declared random, but/,
+  );
+});
+
+test("names the ranks that get no weight", async () => {
+  const rows = Array.from({ length: 4000 }, (_, row) => ({
+    item: row % 7,
+    rank: 1 + (row % 5),
+    click: Number(row % 5 < 3 && row % 3 === 0),
+  }));
+  const { stderr } = await feedaudit(
+    "audit",
+    csv("shallow.csv", rows),
+    "--weights-out",
+    path("shallow-weights.csv"),
+  );
+  expect(stderr).toContain("no weight at 2 of 5 ranks (4 to 5). A rank needs a click");
+});

@@ -1,5 +1,12 @@
 import type { Source } from "@feedaudit/digest/node";
-import { type CheckOptions, checkLog, type LogChecks, type Tally } from "@feedaudit/logs";
+import {
+  type CheckOptions,
+  checkLog,
+  InputError,
+  type LogChecks,
+  type Refusal,
+  type Tally,
+} from "@feedaudit/logs";
 import { auditPositionBias, type PositionBias } from "@feedaudit/offpolicy";
 import type { BiasFlags } from "../flags/bias";
 
@@ -10,14 +17,44 @@ export function checkOptions(source: Source, flags: BiasFlags): Omit<CheckOption
   return { minImpressions, alpha, length, force };
 }
 
+/** Rejects bias flags that cannot be meant together. */
+export function checkBiasFlags({ score, randomised }: BiasFlags): void {
+  if (score === undefined || !randomised) return;
+  throw new InputError({
+    argument: "--score",
+    value: score,
+    expected: "no --score with --randomised, since a random order follows no score",
+  });
+}
+
+/** Only the command knows what joined the item key, which may be why no item seems to move. */
+function explainItemKey<Answer extends { status: "ok" }>(
+  answer: Answer | Refusal,
+  { notes }: Source,
+  { score }: BiasFlags,
+): Answer | Refusal {
+  if (answer.status === "ok" || answer.reason !== "no-rank-variation") return answer;
+  const causes = [
+    notes.some(({ code }) => code === "query-in-item") &&
+      "The query column joined the item key, so an item counts anew under each query. Leave it out with --item, or if it is an id per request, pass it as --feed.",
+    score !== undefined &&
+      `Buckets of ${score} joined the item key, so an item must move within one bucket. If that score alone sets the rank, none can: drop --score.`,
+  ].filter(Boolean);
+  if (causes.length === 0) return answer;
+  return { ...answer, message: ["No clicked item was served at two different ranks.", ...causes].join(" ") };
+}
+
 /** The checks, and position bias behind them: the same gates for every command that needs exposure. */
 export function auditTally(
   tally: Tally,
   source: Source,
   flags: BiasFlags,
 ): { checks: LogChecks; bias: PositionBias } {
+  checkBiasFlags(flags);
   const { method, randomised } = flags;
   const shared = checkOptions(source, flags);
   const checks = checkLog({ tally, ...shared });
-  return { checks, bias: auditPositionBias({ cells: tally.cells, checks, method, randomised, ...shared }) };
+  const bias = auditPositionBias({ cells: tally.cells, checks, method, randomised, ...shared });
+  const severity = explainItemKey(bias.severity, source, flags);
+  return { checks, bias: { ...bias, severity, exposure: explainItemKey(bias.exposure, source, flags) } };
 }

@@ -1,8 +1,31 @@
 import { writeOutput } from "@feedaudit/digest/node";
-import { exposureWeights } from "@feedaudit/offpolicy";
+import { type ExposureWeight, exposureWeights } from "@feedaudit/offpolicy";
 import { type AuditResult, type LogReport, printable } from "@feedaudit/report";
 import { stringify } from "csv-stringify/sync";
 import type { Terminal } from "../terminal";
+
+const SPANS_LISTED = 8;
+
+/** Rising ranks as `3, 5 to 9`. */
+function listRanks(ranks: number[]): string {
+  const starts = ranks.filter((rank, index) => ranks[index - 1] !== rank - 1);
+  const ends = ranks.filter((rank, index) => ranks[index + 1] !== rank + 1);
+  const spans = starts.map((start, index) =>
+    start === ends[index] ? `${start}` : `${start} to ${ends[index]}`,
+  );
+  return (
+    spans.slice(0, SPANS_LISTED).join(", ") +
+    (spans.length > SPANS_LISTED ? ` and more, down to ${ranks.at(-1)}` : "")
+  );
+}
+
+function missingRanks(weights: ExposureWeight[], { clickRates }: AuditResult): string | undefined {
+  const written = new Set(weights.map(({ rank }) => rank));
+  const missing = clickRates.map(({ rank }) => rank).filter((rank) => !written.has(rank));
+  if (missing.length === 0) return undefined;
+  const evidence = weights[0].source === "displayed" ? "a displayed row" : "a click";
+  return `${missing.length} of ${clickRates.length} ranks (${listRanks(missing)}). A rank needs ${evidence}, items that link it to the top, and a place in the first 300.`;
+}
 
 /** Writes exposure and its inverse by rank, for each group that has a curve. With no curve at all, writes nothing. */
 export async function writeWeights(
@@ -11,15 +34,19 @@ export async function writeWeights(
   { stderr }: Terminal,
 ): Promise<void> {
   const groups: (AuditResult & { key?: string })[] = "groups" in report ? report.groups : [report];
-  const rows = groups.flatMap(({ key, exposure }) => {
+  const rows = groups.flatMap((group) => {
+    const { key, exposure } = group;
+    const which = key === undefined ? "" : ` for ${key}`;
     if (exposure.status === "refused") {
-      const which = key === undefined ? "" : ` for ${key}`;
       stderr.write(
         `${printable(`No weights${which} went to ${path}: exposure was refused (${exposure.reason}).`)}\n`,
       );
       return [];
     }
-    return exposureWeights({ exposure }).map((row) => ({
+    const weights = exposureWeights({ exposure });
+    const missing = missingRanks(weights, group);
+    if (missing) stderr.write(`${printable(`${path} has no weight${which} at ${missing}`)}\n`);
+    return weights.map((row) => ({
       ...(key !== undefined && { group: key }),
       ...row,
       source: exposure.forced ? `${row.source} (forced)` : row.source,
