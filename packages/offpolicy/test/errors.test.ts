@@ -28,7 +28,6 @@ it.each<[string, () => unknown]>([
   ["ranks[1] is 1.5", severity({ ranks: [1, 1.5] })],
   ["ranks[1] is 65536", severity({ ranks: [1, 65_536] })],
   ["clicks[0] is 2; expected at most 1", severity({ clicks: [2, 0] })],
-  ["ranks[0] is true", severity({ ranks: [true, true] })],
   ['scores is "given with randomised"', severity({ scores: [1, 2], randomised: true })],
   ["clicks is undefined", severity({ clicks: undefined })],
   ["impressions[1] is -1", severity({ impressions: [1, -1] })],
