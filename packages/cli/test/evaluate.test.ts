@@ -27,6 +27,43 @@ test("a target in its own file equals the same target in a column", async () => 
   expect(await costOf("--target-log", targets)).toBeCloseTo(await costOf("--target-rank", "worst_first"), 10);
 });
 
+test("feeds that only the log or only the target log holds are left out", async () => {
+  const targetOf = (name, kept) =>
+    csv(
+      name,
+      kept.map(({ feed, item, worst_first }) => ({ feed, item, rank: worst_first })),
+    );
+  const evaluate = (...flags) => json("evaluate", log, "--severity", 1, ...flags);
+  const halfLog = ["--where", "feed <= 5000"];
+  const { cost } = await evaluate("--target-rank", "worst_first", ...halfLog);
+  const half = targetOf(
+    "half.csv",
+    rows.filter(({ feed }) => feed <= 5000),
+  );
+  const partial = await evaluate("--target-log", half);
+  const wider = await evaluate("--target-log", targetOf("whole.csv", rows), ...halfLog);
+  for (const result of [partial, wider]) expect(result.cost.interval.low).toBeCloseTo(cost.interval.low, 10);
+  expect(await prose("evaluate", log, "--target-log", half)).toContain("leaves out 5,000 feeds (50.0%)");
+  expect(wider.source.notes).toContainEqual(
+    expect.objectContaining({ code: "targets-outside-log", count: 20_000 }),
+  );
+});
+
+test("a query's unserved slot counts once for each of its feeds, in each group", async () => {
+  const queries = csv(
+    "by-query.csv",
+    [..."aabbbbcc"].map((query, feed) => ({ feed, query, item: "x", rank: 1, click: 1, arm: feed % 2 })),
+  );
+  const targets = csv("query-targets.csv", [
+    { query: "a", item: "x", rank: 1 },
+    { query: "b", item: "new", rank: 1 },
+    { query: "z", item: "new", rank: 1 },
+  ]);
+  const { groups } = await json("evaluate", queries, "--target-log", targets, "--severity", 1, "--by", "arm");
+  const expected = { feeds: 3, uncovered: { feeds: 1 }, unserved: { slots: 2 }, notShown: { blankFeeds: 0 } };
+  expect(groups).toMatchObject([expected, expected]);
+});
+
 test("--target-rank names a target log's column, and scores there are explained", async () => {
   const named = await json(
     "evaluate",

@@ -52,10 +52,10 @@ export async function evaluateReranking(
     columns,
     start: (): Progress => ({ evaluator: new RerankingEvaluator(), counts: new TallyBuilder() }),
     add: (state, batch) => {
-      const { feedOffsets, ranks, clicks, rewards = clicks, targetRanks, targetScores } = batch;
+      const { feedOffsets, ranks, clicks, rewards = clicks, targetRanks, targetScores, targetSlots } = batch;
       if (state.repeatedRank !== undefined) return;
       try {
-        state.evaluator.add({ feedOffsets, ranks, rewards, targetRanks, targetScores });
+        state.evaluator.add({ feedOffsets, ranks, rewards, targetRanks, targetScores, targetSlots });
       } catch (error) {
         if (!(error instanceof InputError && error.argument === "targetRanks")) throw error;
         state.repeatedRank = error.value as number;
@@ -66,14 +66,11 @@ export async function evaluateReranking(
   const { source } = folded;
   for (const { state } of folded.groups)
     if (state.repeatedRank !== undefined) throw repeatedRankError(state.repeatedRank, reading, source);
-  const unmatched = source.notes.find(({ code }) => code === "unmatched-targets")?.count;
-  return reportGroups(folded, ({ key, state: { evaluator, counts } }) =>
-    evaluator.finish({
-      ...(severity === undefined
+  return reportGroups(folded, ({ state: { evaluator, counts } }) =>
+    evaluator.finish(
+      severity === undefined
         ? { exposure: auditTally(counts.finish(), source, bias).bias.exposure }
-        : { severity }),
-      // An unmatched row belongs to no group.
-      unservedSlots: key === null ? unmatched : undefined,
-    }),
+        : { severity },
+    ),
   );
 }

@@ -89,8 +89,9 @@ function joinNotes({ joins: { click, targetRank } }: Pass, { options }: Plan): N
         `No row of ${targetRank.lookup.path} matches an impression${kept}. Check that ids are written alike in both files.`,
       );
     }
-    const message = `${unused.toLocaleString("en-US")} of ${counted(total, "target slot")} match no impression${kept}.`;
-    notes.push({ code: "unmatched-targets", message, count: unused, total });
+    const count = targetRank.slots.usage((slots) => slots).unused;
+    const message = `${count.toLocaleString("en-US")} of ${counted(total, "target slot")} were left out: their feed or query has no impression${kept}.`;
+    if (count > 0) notes.push({ code: "targets-outside-log", message, count, total });
   }
   return notes;
 }

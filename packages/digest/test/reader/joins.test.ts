@@ -119,17 +119,28 @@ describe("a target log", () => {
     const log = save("log.csv", "feed,query,item,rank\n1,q,a,1\n1,q,b,2\n1,q,c,3\n");
     const needs = { rank: "required", targetRank: "required" } as const;
     const { rows, source } = await foldRows(log, { targetLog: save(name, content) }, needs);
-    return { targets: rows.map((row) => row.targetRanks), note: source.notes.at(-1) };
+    return {
+      targets: rows.map((row) => row.targetRanks),
+      slots: rows[0].targetSlots,
+      note: source.notes.at(-1),
+    };
   };
 
   test.each([
     ["by-feed.csv", "feed,item,rank\n1,b,1\n1,new,2\n1,a,3\n"],
     ["by-query-from-zero.csv", "query,doc_id,position\nq,b,0\nq,new,1\nq,a,2\n"],
     ["lists.jsonl", '{"feed": 1, "items": ["b", "new", "a"]}\n'],
-  ])("gives ranks, and counts slots that the log never served: %s", async (name, content) => {
+  ])("gives ranks, and the slots of each feed: %s", async (name, content) => {
     expect(await read(name, content)).toMatchObject({
       targets: [3, 1, Number.NaN],
-      note: { code: "unmatched-targets", count: 1, total: 3 },
+      slots: 3,
+    });
+  });
+
+  test("counts a repeated row once, and the slots of other feeds apart", async () => {
+    expect(await read("t.csv", "feed,item,rank\n1,a,1\n1,a,1\n1,b,\n2,a,1\n2,b,2\n")).toMatchObject({
+      slots: 1,
+      note: { code: "targets-outside-log", count: 2, total: 3 },
     });
   });
 

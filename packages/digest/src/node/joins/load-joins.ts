@@ -4,7 +4,7 @@ import type { Plan } from "../query/select-impressions";
 import { joinClickedItems, joinClickRows } from "./clicks";
 import type { Join } from "./join";
 import { joinLabels } from "./labels";
-import { joinTargets } from "./targets";
+import { joinTargets, type TargetJoin } from "./targets";
 
 /** The tables behind the options that name a second file. */
 export type SecondFiles = Partial<Record<"clickLog" | "labels" | "targetLog", Table[]>>;
@@ -13,7 +13,7 @@ export type SecondFiles = Partial<Record<"clickLog" | "labels" | "targetLog", Ta
 export interface Joins {
   click?: Join & { couldUseRank?: boolean };
   viewpoint?: Join & { labels: string[] };
-  targetRank?: Join & { isShifted: boolean };
+  targetRank?: TargetJoin;
 }
 
 /** Reads everything that a log's rows are to be joined with. */

@@ -28,6 +28,10 @@ export class Lookup {
     this.values[at] = merge(at < known ? this.values[at] : undefined);
   }
 
+  has(low: number, high: number): boolean {
+    return this.keys.find(low, high) >= 0;
+  }
+
   /** Every number held. Changing one changes the lookup. */
   held(): Float64Array {
     return this.values.subarray(0, this.keys.size);

@@ -16,14 +16,22 @@ function rankColumn(table: Table, name: string | undefined): Column | undefined 
   return recognise(table, "targetRank") ?? recognise(table, "rank", { fix: "Choose one with --target-rank" });
 }
 
+/** A target log's ranks by feed (or query) and item. */
+export interface TargetJoin extends Join {
+  /** How many slots it fills in each feed or query that it mentions, by the output `targetScopeKey`. */
+  slots: Lookup;
+  isShifted: boolean;
+}
+
 /** Ranks from another ranker's output, which has a row for each item or a list for each feed or query. */
 export async function joinTargets(
   database: Database,
   tables: readonly Table[],
   log: Mapping,
   { targetRank, listSeparator }: ReadOptions,
-): Promise<Join & { isShifted: boolean }> {
+): Promise<TargetJoin> {
   const lookup = new Lookup(tables[0].files[0].path);
+  const slots = new Lookup(lookup.path);
   const byFeed = log.feed.length > 0 && counterparts(tables[0], log.feed, "feed").every(Boolean);
   const scopeOf = ({ feed, query }: Mapping): Column[] => (byFeed ? feed : query ? [query] : []);
   const { own, ofLog } = sharedItemParts(tables[0], log);
@@ -55,10 +63,16 @@ export async function joinTargets(
     selection.output("rank", selection.read(rank, RULES.targetRank(table, rank)));
     selection.output("item", selection.read(list ?? id, textRule(id)));
     selection.output("scope", selection.read(scope[0], textRule(scope[0])));
+    selection.output("scopeKey", combinedKey(joinKeys(selection, scope)));
     await scanKeyed(database, selection, joinKeys(selection, [...scope, ...item]), (chunk, words) => {
       const ranks = chunk.numbers("rank", Float64Array);
+      const scopes = chunk.words("scopeKey");
       for (let row = 0; row < chunk.size; row++) {
-        if (Number.isNaN(ranks[row])) continue;
+        const isShown = !Number.isNaN(ranks[row]);
+        // A row that is written twice fills one slot.
+        const fills = isShown && !lookup.has(words[2 * row], words[2 * row + 1]);
+        slots.update(scopes[2 * row], scopes[2 * row + 1], (held = 0) => held + Number(fills));
+        if (!isShown) continue;
         lookup.update(words[2 * row], words[2 * row + 1], (held = ranks[row]) => {
           if (held === ranks[row]) return held;
           throw new FileError(
@@ -75,7 +89,12 @@ export async function joinTargets(
   const named = rankColumn(tables[0], targetRank);
   return {
     lookup,
-    keyOf: (selection, mapping) => combinedKey(joinKeys(selection, [...scopeOf(mapping), ...ofLog(mapping)])),
+    slots,
+    keyOf: (selection, mapping) => {
+      const scope = joinKeys(selection, scopeOf(mapping));
+      selection.output("targetScopeKey", combinedKey(scope));
+      return combinedKey([...scope, ...joinKeys(selection, ofLog(mapping))]);
+    },
     columns: named ? [named.name] : [],
     isShifted,
   };

@@ -53,6 +53,7 @@ export class ChunkDecoder {
     if (rows.rewards) this.fillRewards(rows.rewards);
     if (rows.targetRanks) this.shiftTargets(rows.targetRanks);
     if (joins.targetRank) rows.targetRanks = joins.targetRank.lookup.find(chunk.words("targetRankKey"));
+    if (joins.targetRank) rows.targetSlots = joins.targetRank.slots.find(chunk.words("targetScopeKey"));
     if (chunk.has("viewpoint")) rows.viewpoints = numbering.viewpoints(chunk);
     if (joins.viewpoint) {
       const numbers = joins.viewpoint.lookup.find(chunk.words("viewpointKey"));

@@ -8,6 +8,8 @@ export interface Batch extends Log {
   scores?: Float64Array;
   /** From 1, or NaN where the target would not show the item. */
   targetRanks?: Float64Array;
+  /** With a target log, the slots that it fills in the row's feed or query, or NaN where it does not mention it. */
+  targetSlots?: Float64Array;
   targetScores?: Float64Array;
   /** Numbers into the read's `viewpointLabels`. */
   viewpoints?: Uint32Array;
