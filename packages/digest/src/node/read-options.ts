@@ -33,7 +33,7 @@ export interface ReadOptions {
   reward?: string;
   targetRank?: string;
   targetScore?: string;
-  /** A file of target ranks, joined on feed (or query) and item, in place of `targetRank`. */
+  /** A file of target ranks, joined on feed (or query) and item. `targetRank` then names its column. */
   targetLog?: string;
   /** The ranker's score. With `edges`, the number of edges at or below a row's score joins its item key. */
   score?: { column: string; edges?: readonly number[] };
