@@ -18,6 +18,7 @@ const withCurve = (...curve: object[]) => reranking({ severity: undefined, expos
 
 it.each<[string, () => unknown]>([
   ["input is undefined", () => offpolicy.estimateSeverity(undefined as never)],
+  ["ranks[0] is true", severity({ ranks: [true, 2] })],
   ['"randomized"; expected one of', severity({ randomized: true })],
   ['method is "ols"', severity({ method: "ols" })],
   ['length is "long"', severity({ length: "long" })],

@@ -43,6 +43,9 @@ export function checkLength(argument: string, values: ArrayLike<unknown>, entrie
   throw new InputError({ argument, index, value: values[index] ?? "missing", expected });
 }
 
+/** The columns in which true and false mean 1 and 0. */
+const OUTCOMES = ["clicks", "rewards", "displayed"];
+
 /** A column as doubles, copied only if it is not that already. One array type keeps every hot loop fast. */
 export function toDoubles(
   argument: string,
@@ -57,7 +60,7 @@ export function toDoubles(
   for (let index = 0; index < doubles.length; index++) {
     const value = values[index];
     if (typeof value === "number") doubles[index] = value;
-    else if (typeof value === "boolean") doubles[index] = Number(value);
+    else if (typeof value === "boolean" && OUTCOMES.includes(argument)) doubles[index] = Number(value);
     else throw new InputError({ argument, index, value, expected: "a value of type number" });
   }
   return doubles;
