@@ -7,7 +7,7 @@ export interface RerankedRows extends Feeds {
   /** Where each row was served, from 1. */
   ranks: ArrayLike<number>;
   /** Clicks, or any finite reward that needs the row to be seen. */
-  rewards: ArrayLike<number>;
+  rewards: ArrayLike<number | boolean>;
   /** NaN for a row that the target would not show. */
   targetRanks?: ArrayLike<number>;
   /** Sorts each feed into the ranks it was served at, highest score first. Ties keep their served order. */

@@ -87,7 +87,7 @@ export class Numbering {
   private ungroupedItems(words: Int32Array): Uint32Array {
     const { smallItems } = this;
     const [index] = this.itemIndexes;
-    if (words[1] !== 0) return index.indexAll(words);
+    if (words[1] !== 0 || words[0] >>> 0 >= SMALL_IDS) return index.indexAll(words);
     const items = new Uint32Array(words.length >> 1);
     for (let row = 0; row < items.length; row++) {
       const low = words[2 * row];
