@@ -19,13 +19,14 @@ export async function audit(files: string[], flags: AuditFlags, terminal: Termin
   await checkDestinations(flags, files);
   const [output, analysis] = splitOutputFlags(flags);
   const [bias, { weightsOut, ...input }] = splitBiasFlags(analysis);
-  const counts = await withReader(files, input, terminal, async (reading) =>
-    readCounts(await withScoreBuckets(reading, bias.score)),
-  );
-  const report = reportGroups(counts, ({ tally }) => ({
-    ...auditResult(tally, counts.source, bias),
-    ...(wantsFigures(output) && { formByThreshold: formByThreshold(tally, counts.source, bias) }),
-  }));
+  const report = await withReader(files, input, terminal, async (reading, show) => {
+    const counts = await readCounts(await withScoreBuckets(reading, bias.score));
+    show("Estimating position bias");
+    return reportGroups(counts, ({ tally }) => ({
+      ...auditResult(tally, counts.source, bias),
+      ...(wantsFigures(output) && { formByThreshold: formByThreshold(tally, counts.source, bias) }),
+    }));
+  });
   if (weightsOut) await (await import("../output/weights")).writeWeights(weightsOut, report, terminal);
   await present({ command: "audit", report, describe: describeAudit }, output, terminal);
 }

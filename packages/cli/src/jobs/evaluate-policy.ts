@@ -1,6 +1,7 @@
 import { foldFiles, type Needs, readStoredCounts, type Source } from "@feedaudit/digest/node";
 import { PolicyEvaluator } from "@feedaudit/offpolicy";
 import type { EvaluationResult, LogReport } from "@feedaudit/report";
+import { requireRereadable } from "../reading/read-twice";
 import { reportGroups } from "../reading/report-groups";
 import type { Reading } from "../reading/with-reader";
 import { UsageError } from "../usage-error";
@@ -59,6 +60,9 @@ export async function evaluatePolicy(
     },
   });
   const item = itemWithoutQuery(folded.source);
-  if (item) return evaluatePolicy({ ...reading, item }, flags);
+  if (item) {
+    requireRereadable(reading, "without --item");
+    return evaluatePolicy({ ...reading, item }, flags);
+  }
   return reportGroups(folded, ({ state }) => state.evaluator.finish({ items: state.items }));
 }

@@ -1,5 +1,6 @@
 import { foldFiles, readStoredCounts } from "@feedaudit/digest/node";
 import { scoreBucketEdges } from "@feedaudit/offpolicy";
+import { requireRereadable } from "./read-twice";
 import type { Reading } from "./with-reader";
 
 /** Quantiles need every score, so `--score` costs a first pass over that column. */
@@ -7,6 +8,7 @@ export async function withScoreBuckets(reading: Reading, column: string | undefi
   if (column === undefined) return reading;
   // Stored counts have no scores; this throws the error that says so.
   await readStoredCounts({ ...reading, score: { column } });
+  requireRereadable(reading, "for --score");
   const { source, groups } = await foldFiles<Float64Array[]>(
     { ...reading, score: { column } },
     {

@@ -11,14 +11,14 @@ export function withReader<Result>(
   files: string[],
   flags: InputFlags,
   terminal: Terminal,
-  job: (reading: Reading) => Promise<Result>,
+  job: (reading: Reading, report: (text: string) => void) => Promise<Result>,
 ): Promise<Result> {
   return withProgress(terminal, (report) => {
     // DuckDB tracks its progress only when asked, and at a cost.
     const onProgress = terminal.stderr.isTTY
       ? (progress: Progress): void => report(describeProgress(progress))
       : undefined;
-    return job({ ...flags, files, signal: terminal.signal, onProgress });
+    return job({ ...flags, files, signal: terminal.signal, onProgress }, report);
   });
 }
 
