@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import type { Options } from "tsup";
 
-const NOTICES = "THIRD-PARTY-LICENSES.txt";
+// With "license" in this name, pnpm would not add our own LICENSE to the tarball.
+const NOTICES = "THIRD-PARTY-NOTICES.txt";
 const DIVIDER = `\n\n${"-".repeat(80)}\n\n`;
 
 /** The notices that one bundled file brings: its package's licence, or what a sibling already bundles. */
