@@ -24,5 +24,7 @@ export function withReader<Result>(
 
 function describeProgress({ stage, rows, fraction }: Progress): string {
   const done = fraction === undefined ? "" : ` (${Math.round(100 * fraction)}%)`;
-  return `${stage === "sorting" ? "Sorting scattered feeds" : "Reading"}: ${(rows / 1e6).toFixed(1)}M rows${done}`;
+  // A sort yields no row until it ends.
+  const seen = rows === 0 ? "" : `: ${(rows / 1e6).toFixed(1)}M rows`;
+  return `${stage === "sorting" ? "Sorting scattered feeds" : "Reading"}${seen}${done}`;
 }
