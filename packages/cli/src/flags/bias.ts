@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { UsageError } from "../usage-error";
 import { positiveWhole, probability } from "./values";
 
 /** The flags that say how position bias is estimated, for every command that needs the log's exposure. */
@@ -35,10 +36,15 @@ export function addBiasFlags(command: Command): Command {
     .option("--force", "compute what a check ruled out, and mark it as forced");
 }
 
-/** Parts the bias flags from the others. */
+/** Parts the bias flags from the others, and rejects those that cannot be meant together. */
 export function splitBiasFlags<Flags extends BiasFlags>(
   flags: Flags,
 ): [BiasFlags, Omit<Flags, keyof BiasFlags>] {
   const { method, minImpressions, alpha, length, score, randomised, force, ...others } = flags;
+  if (score !== undefined && randomised) {
+    throw new UsageError(
+      `--score is ${JSON.stringify(score)}; expected no --score with --randomised, since a random order follows no score.`,
+    );
+  }
   return [{ method, minImpressions, alpha, length, score, randomised, force }, others];
 }

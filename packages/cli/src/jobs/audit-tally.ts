@@ -1,12 +1,5 @@
 import type { Source } from "@feedaudit/digest/node";
-import {
-  type CheckOptions,
-  checkLog,
-  InputError,
-  type LogChecks,
-  type Refusal,
-  type Tally,
-} from "@feedaudit/logs";
+import { type CheckOptions, checkLog, type LogChecks, type Refusal, type Tally } from "@feedaudit/logs";
 import { auditPositionBias, type PositionBias } from "@feedaudit/offpolicy";
 import type { BiasFlags } from "../flags/bias";
 
@@ -15,16 +8,6 @@ export function checkOptions(source: Source, flags: BiasFlags): Omit<CheckOption
   // The published datasets list whole feeds as they were served.
   const length = flags.length ?? (source.dataset === undefined ? undefined : "served");
   return { minImpressions, alpha, length, force };
-}
-
-/** Rejects bias flags that cannot be meant together. */
-export function checkBiasFlags({ score, randomised }: BiasFlags): void {
-  if (score === undefined || !randomised) return;
-  throw new InputError({
-    argument: "--score",
-    value: score,
-    expected: "no --score with --randomised, since a random order follows no score",
-  });
 }
 
 /** Only the command knows what joined the item key, which may be why no item seems to move. */
@@ -50,7 +33,6 @@ export function auditTally(
   source: Source,
   flags: BiasFlags,
 ): { checks: LogChecks; bias: PositionBias } {
-  checkBiasFlags(flags);
   const { method, randomised } = flags;
   const shared = checkOptions(source, flags);
   const checks = checkLog({ tally, ...shared });

@@ -9,13 +9,12 @@ import { reportGroups } from "../reading/report-groups";
 import { withScoreBuckets } from "../reading/score-buckets";
 import { withReader } from "../reading/with-reader";
 import type { Terminal } from "../terminal";
-import { auditTally, checkBiasFlags } from "./audit-tally";
+import { auditTally } from "./audit-tally";
 import { formByThreshold } from "./form-by-threshold";
 
 type AuditFlags = InputFlags & BiasFlags & OutputFlags & { weightsOut?: string };
 
 export async function audit(files: string[], flags: AuditFlags, terminal: Terminal): Promise<void> {
-  checkBiasFlags(flags);
   await checkDestinations(flags, files);
   const [output, analysis] = splitOutputFlags(flags);
   const [bias, { weightsOut, ...input }] = splitBiasFlags(analysis);

@@ -48,12 +48,7 @@ export async function evaluatePolicy(
     columns,
     start: () => ({ evaluator: new PolicyEvaluator(flags), items: 0 }),
     add: (state, { feedOffsets, items, clicks, rewards = clicks, propensities = [], targetPropensities }) => {
-      state.evaluator.add({
-        feedOffsets,
-        rewards,
-        loggingPropensities: propensities,
-        ...(targetPropensities && { targetPropensities }),
-      });
+      state.evaluator.add({ feedOffsets, rewards, loggingPropensities: propensities, targetPropensities });
       // Items are numbered from 0 without gaps.
       for (let row = 0; row < items.length; row++)
         if (items[row] >= state.items) state.items = items[row] + 1;

@@ -1,5 +1,5 @@
 import { writeOutput } from "@feedaudit/digest/node";
-import { type ExposureWeight, exposureWeights } from "@feedaudit/offpolicy";
+import { type ExposureWeight, exposureWeights, MAX_CURVE_RANK } from "@feedaudit/offpolicy";
 import { type AuditResult, type LogReport, printable } from "@feedaudit/report";
 import { stringify } from "csv-stringify/sync";
 import type { Terminal } from "../terminal";
@@ -24,7 +24,7 @@ function missingRanks(weights: ExposureWeight[], { clickRates }: AuditResult): s
   const missing = clickRates.map(({ rank }) => rank).filter((rank) => !written.has(rank));
   if (missing.length === 0) return undefined;
   const evidence = weights[0].source === "displayed" ? "a displayed row" : "a click";
-  return `${missing.length} of ${clickRates.length} ranks (${listRanks(missing)}). A rank needs ${evidence}, items that link it to the top, and a place in the first 300.`;
+  return `${missing.length} of ${clickRates.length} ranks (${listRanks(missing)}). A rank needs ${evidence}, items that link it to the top, and a place in the first ${MAX_CURVE_RANK}.`;
 }
 
 /** Writes exposure and its inverse by rank, for each group that has a curve. With no curve at all, writes nothing. */

@@ -1,10 +1,10 @@
-import type { Progress, ReadOptions } from "@feedaudit/digest/node";
+import type { CountOptions, Progress } from "@feedaudit/digest/node";
 import type { InputFlags } from "../flags/input";
 import { withProgress } from "../output/progress";
 import type { Terminal } from "../terminal";
 
 /** How to read the log of one command, in as many passes as it needs. */
-export type Reading = ReadOptions & { split?: string };
+export type Reading = CountOptions;
 
 /** Runs a job that reads a log, with progress on a terminal and a clean stop on Ctrl-C. */
 export function withReader<Result>(
