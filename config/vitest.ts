@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts", "../../config/examples.test.ts"],
+    include: ["test/**/*.test.ts", "../../config/*.test.ts"],
     setupFiles: [fileURLToPath(new URL("seed-properties.ts", import.meta.url))],
     // Tests assert results and never speed, so a busy machine must not fail them.
     testTimeout: 120_000,

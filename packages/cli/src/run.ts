@@ -18,7 +18,7 @@ export async function run(terminal: Terminal): Promise<number> {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
     if (!(error instanceof Error && INPUT_ERRORS.includes(error.name))) throw error;
     const { printable } = await import("@feedaudit/report");
-    terminal.stderr.write(`error: ${printable(inFlagTerms(error, program, args[0]))}\n`);
+    terminal.stderr.write(`error: ${printable(inFlagTerms(error, program, args))}\n`);
     return 2;
   }
 }
@@ -27,12 +27,12 @@ export async function run(terminal: Terminal): Promise<number> {
 function inFlagTerms(
   { message, argument = "" }: Error & { argument?: string },
   { commands }: Command,
-  name: string,
+  args: readonly string[],
 ): string {
   const flag = flagAmong(
-    commands.filter((command) => command.name() === name),
+    commands.filter((command) => command.name() === args[0]),
     argument,
   );
   const text = flag && message.startsWith(argument) ? flag + message.slice(argument.length) : message;
-  return nameFlags(text, (option) => flagAmong(commands, option));
+  return nameFlags(text, (option) => flagAmong(commands, option), args);
 }

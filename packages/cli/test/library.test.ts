@@ -55,6 +55,19 @@ test.each([
   ["Split items (`score`, when reading files).", "Split items (--score)."],
   ["No flag sets `rewards`.", "No flag sets `rewards`."],
   ['The column "`score`" is not `score`.', 'The column "`score`" is not --score.'],
+  ["Could not convert '`score`'. Check `score`.", "Could not convert '`score`'. Check --score."],
+  ['Pass `score: ["a","b"]` or `minDisplayed: 0.5`.', "Pass --score a,b or --min-displayed 0.5."],
+  ['Pass `score: "it\'s `length`"`.', "Pass --score 'it'\\''s `length`'."],
+  ["Give the JSON from `auditFiles`.", "Give the JSON from `feedaudit audit --json`."],
 ])("%s is put in terms of flags", (message, expected) => {
   expect(nameFlags(message, flagOf)).toBe(expected);
+});
+
+test.each([
+  ["a `score` b.csv", "a `score` b.csv"],
+  ['5" disk.csv', '5" disk.csv'],
+  ["./logs", "logs/day 1/a `score` b.csv"],
+])("the path typed as %s stays as it is", (typed, shown) => {
+  const message = (option) => `${shown} has no column "\`length\`". Check ${option}.`;
+  expect(nameFlags(message("`score`"), flagOf, ["audit", typed])).toBe(message("--score"));
 });

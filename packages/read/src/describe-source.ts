@@ -1,5 +1,5 @@
 import { FileError } from "@feedaudit/contract";
-import { quoted } from "./columns/find-column";
+import { asOption, quoted } from "./columns/find-column";
 import type { Role } from "./columns/roles";
 import { mayBeGrade } from "./columns/usual-names";
 import type { SourceFile } from "./files/source-file";
@@ -39,7 +39,7 @@ function refuseGrades({ mappings, options }: Plan, { counts }: Pass): void {
     const name = quoted(values.click.name);
     throw new FileError(
       `${table.files[0].path}: ${name} is above 1 on ${counted(counts.severalClicks, "row")}, so it may grade relevance and not record clicks. ` +
-        `Name the column of clicks with --click; if ${name} does count clicks, pass --click ${name}.`,
+        `Name the column of clicks with \`click\`; if ${quoted(name)} does count clicks, pass ${asOption("click", name)}.`,
     );
   }
 }
@@ -54,17 +54,17 @@ export function describeSource(plan: Plan, secondFiles: SecondFiles, pass: Pass)
       files.length === 1 ? files[0].path : `${files[0].path} and ${counted(files.length - 1, "other file")}`;
     if (where > 0)
       throw new FileError(
-        `--where keeps none of the ${counted(where, "row")} of ${paths}. Check the condition.`,
+        `\`where\` keeps none of the ${counted(where, "row")} of ${paths}. Check the condition.`,
       );
     if (event > 0)
       throw new FileError(
-        `No row of ${paths} has "impression" as its ${quoted(mapping.events?.column.name ?? "")}. Name the column of clicks with --click.`,
+        `No row of ${paths} has "impression" as its ${quoted(mapping.events?.column.name ?? "")}. Name the column of clicks with \`click\`.`,
       );
     throw new FileError(`There are no impressions in ${paths}, only column names. Check the export.`);
   }
   if (pass.counts.blankClicks === rows) {
     throw new FileError(
-      `${files[0].path}: ${quoted(mapping.values.click?.name ?? "")} is empty on every row. Name the column of clicks with --click.`,
+      `${files[0].path}: ${quoted(mapping.values.click?.name ?? "")} is empty on every row. Name the column of clicks with \`click\`.`,
     );
   }
   refuseGrades(plan, pass);

@@ -38,7 +38,7 @@ export async function openLogFiles(database: Database, options: ReadOptions): Pr
   });
   if ((columns ?? delimiter) && !tables.some(({ text }) => text)) {
     throw new FileError(
-      `${tables[0].files[0].path} is not CSV or other delimited text, so ${columns ? "--columns" : "--delimiter"} cannot apply. Leave the flag out.`,
+      `${tables[0].files[0].path} is not CSV or other delimited text, so ${columns ? "`columns`" : "`delimiter`"} cannot apply. Leave it out.`,
     );
   }
   // A joined file may come from the same export as the log, or from anywhere else.

@@ -58,7 +58,7 @@ export async function planRead(
   if (odd) {
     throw new FileError(
       `${odd.table.files[0].path} gives ${outline(odd)}, but ${first.table.files[0].path} gives ${outline(first)}. ` +
-        "Files that are read together need the same columns: name them with the column flags, or read them apart.",
+        "Files that are read together need the same columns: name them with `feed`, `rank` and the like, or read them apart.",
     );
   }
   plan.readingOrder = await readingOrder(database, plan.mappings).catch(explained);

@@ -1,5 +1,5 @@
 import { FileError } from "@feedaudit/contract";
-import { bestNamed, quoted } from "./columns/find-column";
+import { asOption, bestNamed, quoted } from "./columns/find-column";
 import { guessedRoles } from "./columns/incidental";
 import type { ClickJoin } from "./joins/clicks";
 import { FOLLOWING_ROLES, type FollowingRole } from "./joins/load-joins";
@@ -19,7 +19,7 @@ function rowNotes({ counts, strategy, joins }: Pass, { mappings }: Plan): Note[]
     if (count > 0) notes.push({ code, message: message(counted(count, "row")), count });
   };
   if (query && queryJoinsItem) {
-    const message = `${quoted(query.name)} is part of the item, since relevance belongs to the pair. --item overrides this.`;
+    const message = `${quoted(query.name)} is part of the item, since relevance belongs to the pair. \`item\` overrides this.`;
     notes.push({ code: "query-in-item", message });
   }
   add("ranks-shifted", counts.rankZero, (rows) => `Ranks start at 0 (on ${rows}), so 1 was added to each.`);
@@ -48,7 +48,7 @@ function rowNotes({ counts, strategy, joins }: Pass, { mappings }: Plan): Note[]
     counts.sharedSlots,
     (rows) => `An item's several viewpoints share its slot equally, on ${rows}.`,
   );
-  add("where", counts.where, (rows) => `--where left out ${rows}.`);
+  add("where", counts.where, (rows) => `\`where\` left out ${rows}.`);
   add(
     "other-events",
     counts.event,
@@ -61,7 +61,7 @@ function rowNotes({ counts, strategy, joins }: Pass, { mappings }: Plan): Note[]
 function pageNotes({ readingOrder, mappings: [{ table, values }] }: Plan): Note[] {
   const [page] = values.rank?.name && !readingOrder ? bestNamed(table.columns, "page") : [];
   if (page && /page/i.test(page.name)) {
-    const message = `${quoted(page.name)} is not part of the rank. If ranks start again on each page, pass --rank ${page.name},${values.rank?.name}.`;
+    const message = `${quoted(page.name)} is not part of the rank. If ranks start again on each page, pass ${asOption("rank", `${page.name},${values.rank?.name}`)}.`;
     return [{ code: "page-unused", message }];
   }
   const count = readingOrder?.narrowFeeds;
@@ -70,7 +70,7 @@ function pageNotes({ readingOrder, mappings: [{ table, values }] }: Plan): Note[
   return [{ code: "narrow-feeds", message, count }];
 }
 
-const keptBy = ({ options }: Plan): string => (options.where === undefined ? "" : " that --where kept");
+const keptBy = ({ options }: Plan): string => (options.where === undefined ? "" : " that `where` kept");
 
 function followingNotes(
   role: FollowingRole,
@@ -97,7 +97,7 @@ function followingNotes(
       `${some} went to an item that its feed served more than once; each such impression counts as ${role}ed.`,
     { total },
   );
-  add(`where-${role}s`, leftOut?.where ?? 0, (some) => `--where left out ${some}.`);
+  add(`where-${role}s`, leftOut?.where ?? 0, (some) => `\`where\` left out ${some}.`);
   add(`copied-${role}s`, leftOut?.copies ?? 0, (some) => `Exact copies were left out: ${some}.`);
   if (topRanks && strategy.clickRankShift !== 0) {
     const [own, logs] = strategy.clickRankShift > 0 ? [0, 1] : [1, 0];

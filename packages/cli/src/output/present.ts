@@ -40,8 +40,8 @@ export async function present<Report extends object>(
   flags: OutputFlags,
   terminal: CommandTerminal,
 ): Promise<void> {
-  const { stdout, stderr, flagOf } = terminal;
-  const report = withFlagNames(found, flagOf);
+  const { stdout, stderr, flagOf, args } = terminal;
+  const report = withFlagNames(found, flagOf, args);
   const written = wantsFigures(flags)
     ? await (await import("./files")).writeFiles(describe(report), files, flags, terminal)
     : [];

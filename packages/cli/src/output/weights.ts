@@ -3,7 +3,8 @@ import { type ExposureWeight, exposureWeights, MAX_CURVE_RANK } from "@feedaudit
 import { writeOutput } from "@feedaudit/read";
 import { printable } from "@feedaudit/report";
 import { stringify } from "csv-stringify/sync";
-import type { Terminal } from "../terminal";
+import type { CommandTerminal } from "../terminal";
+import { nameFlags } from "./flag-names";
 import { OUTPUT_KINDS } from "./kinds";
 
 type Weight = Omit<ExposureWeight, "source"> & { source: ExposureWeight["source"] | "reader-model" };
@@ -67,7 +68,7 @@ function missingRanks(weights: Weight[], { clickRates }: AuditResult): string | 
 export async function writeWeights(
   path: string,
   report: LogReport<AuditResult>,
-  { stderr }: Terminal,
+  { stderr, flagOf }: CommandTerminal,
 ): Promise<void> {
   const groups: (AuditResult & { key?: string })[] = "groups" in report ? report.groups : [report];
   const rows = groups.flatMap((group) => {
@@ -76,7 +77,7 @@ export async function writeWeights(
     const say = (message: string): void => void stderr.write(`${printable(message)}\n`);
     const weights = weightsOf(group);
     if (typeof weights === "string") {
-      say(`No weights${which} went to ${path}: ${weights}`);
+      say(`No weights${which} went to ${path}: ${nameFlags(weights, flagOf)}`);
       return [];
     }
     const missing = missingRanks(weights, group);

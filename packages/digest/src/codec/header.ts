@@ -75,7 +75,7 @@ export function parseHeader(
     const rows = header.groups.reduce((total, group) => total + (group.rows[table] ?? 0), 0);
     if (rows > MAX_CELLS) {
       throw new LimitError(
-        `The digest has ${rows} ${table}, past the limit of ${MAX_CELLS}. Make it with --suppress, or from part of the log.`,
+        `The digest has ${rows} ${table}, past the limit of ${MAX_CELLS}. Make it with \`suppress\`, or from part of the log.`,
       );
     }
   }

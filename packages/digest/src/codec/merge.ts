@@ -62,12 +62,12 @@ export function distinctSources(sources: readonly { source: DigestSource; name: 
 function checkMergeable({ keyId, groups }: Digest, name: string): void {
   if (groups.some(({ tally }) => tally.minImpressions > 1)) {
     throw new DigestError(
-      `Cannot merge ${name}: its small cells were suppressed, and the sums would miss them. Merge whole digests, then use --suppress on the result.`,
+      `Cannot merge ${name}: its small cells were suppressed, and the sums would miss them. Merge whole digests, then use \`suppress\` on the result.`,
     );
   }
   if (keyId === undefined) {
     throw new DigestError(
-      `Cannot merge ${name}: it is unkeyed, so its items cannot be matched. Make every shard with the same --key-file.`,
+      `Cannot merge ${name}: it is unkeyed, so its items cannot be matched. Make every shard with the same \`keyFile\`.`,
     );
   }
   if (groups.some(({ tally, propensityCells }) => tally.formCounts ?? propensityCells)) {
@@ -80,7 +80,7 @@ function checkMergeable({ keyId, groups }: Digest, name: string): void {
 function checkAlike(first: Digest, other: Digest, pair: string): void {
   if (first.keyId !== other.keyId) {
     throw new DigestError(
-      `Cannot merge ${pair}: they have different keys. Make every shard with the same --key-file.`,
+      `Cannot merge ${pair}: they have different keys. Make every shard with the same \`keyFile\`.`,
     );
   }
   const [left, right] = [traits(first), traits(other)];
@@ -101,9 +101,9 @@ function traits({
   const yesOrNo = (present: unknown): string => (present ? "yes" : "no");
   return new Map([
     ...Object.entries(recipe.columns).map(
-      ([role, columns]) => [`--${role}`, JSON.stringify(columns).toLowerCase()] as const,
+      ([role, columns]) => [`\`${role}\``, JSON.stringify(columns).toLowerCase()] as const,
     ),
-    ["--min-displayed", recipe.minDisplayed?.toString()],
+    ["`minDisplayed`", recipe.minDisplayed?.toString()],
     ["the lowest rank", recipe.ranksShifted ? "0" : "1 or more"],
     ["the score buckets", recipe.scoreEdgesSha256],
     ["the dataset", recipe.dataset],

@@ -20,6 +20,6 @@ export function mixedRankBases({
   return (
     `${rankZero.toLocaleString("en-US")} ${rankZero === 1 ? "row has" : "rows have"} rank 0 and ` +
     `${rankOne.toLocaleString("en-US")} have rank 1, so it is unclear whether ranks count from 0 or from 1. ` +
-    "If rank 0 is a mistake, leave those rows out with --where. If some or all feeds count from 0, add 1 to their ranks."
+    "If rank 0 is a mistake, leave those rows out with `where`. If some or all feeds count from 0, add 1 to their ranks."
   );
 }

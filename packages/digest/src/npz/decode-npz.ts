@@ -65,7 +65,9 @@ function chooseSplit(archive: Archive, wanted: string | undefined): Split {
   const split = wanted ?? (splits.length === 1 ? splits[0] : undefined);
   if (split === undefined || !splits.includes(split)) {
     const fault = split === undefined ? "It holds several logs" : `It has no split ${JSON.stringify(split)}`;
-    throw new DigestError(`${fault}. Choose one with --split: ${splits.join(", ")}.`);
+    throw new DigestError(
+      `${fault}. Choose one with \`split\`: ${splits.map((name) => JSON.stringify(name)).join(", ")}.`,
+    );
   }
   return {
     has: (name) => archive.names.includes(`${split}__${name}`),

@@ -9,7 +9,7 @@ export const FAULTS = {
   bad_displayed: "a display value that is neither a flag nor a number from 0 up",
   no_viewpoint: `no viewpoint ${NO_ID}`,
   rank_twice:
-    "a rank that its feed already served (a session id may span several feeds: add columns to --feed)",
+    "a rank that its feed already served (a session id may span several feeds: add columns to `feed`)",
 } as const;
 
 export type Fault = keyof typeof FAULTS;

@@ -30,14 +30,14 @@ export function digestFromTable(parts: readonly TablePart[]): Digest {
     );
   }
   if (settings.withheld !== undefined) {
-    const flag = settings.withheld === "by" ? "--by" : "--viewpoint";
+    const option = settings.withheld === "by" ? "`by`" : "`viewpoint`";
     throw new DigestError(
-      `The query withheld its counts: the values of its ${flag} column look like identifiers, and would have left the warehouse as text. Make it again with a coarser column, or without ${flag}.`,
+      `The query withheld its counts: the values of its ${option} column look like identifiers, and would have left the warehouse as text. Make it again with a coarser column, or without ${option}.`,
     );
   }
   const leftOut = inSection(parts, "left_out");
   if (totals.length === 0 && leftOut.length > 0) {
-    throw new DigestError("The table has only feeds that were left out. Raise --max-clicks or --max-length.");
+    throw new DigestError("The table has only feeds that were left out. Raise `maxClicks` or `maxLength`.");
   }
   refuseFaults(inSection(parts, "fault"), totals);
   checkWholeTable(parts);
@@ -88,7 +88,7 @@ function refuseFaults(faults: TablePart[], totals: TablePart[]): void {
   if (blanks > 0 && blanks === columnSum(totals, "impressions")) found.push("Every row has an empty click.");
   if (found.length === 0) return;
   throw new DigestError(
-    `The warehouse's log has faults. ${found.join(" ")} Repair those rows, or leave them out with --where, and run the query again.`,
+    `The warehouse's log has faults. ${found.join(" ")} Repair those rows, or leave them out with \`where\`, and run the query again.`,
   );
 }
 

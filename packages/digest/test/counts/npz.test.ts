@@ -69,8 +69,8 @@ test("cells with propensities are whole, and are pooled for the tally", async ()
 
 test("several splits need a choice, and the error lists them", async () => {
   const bytes = await npz({ search, banner });
-  await expect(decodeNpz({ bytes })).rejects.toThrow("Choose one with --split: banner, search.");
-  await expect(decodeNpz({ bytes, split: "serch" })).rejects.toThrow(/no split "serch".*banner, search/);
+  await expect(decodeNpz({ bytes })).rejects.toThrow('Choose one with `split`: "banner", "search".');
+  await expect(decodeNpz({ bytes, split: "serch" })).rejects.toThrow(/no split "serch".*"banner", "search"/);
   expect((await decodeNpz({ bytes, split: "banner" })).tally.totals.impressions).toBe(11);
 });
 

@@ -5,14 +5,14 @@ import { type Meaning, plainName, tierOf } from "./usual-names";
 
 const NAMES_SHOWN = 40;
 
-/** The command-line flag of an option. */
-export function flagOf(option: string): string {
-  return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+/** An option in a message, as a program writes it: `rank`, or `rank: "page,position"`. */
+export function asOption(option: string, value?: string | string[]): string {
+  return `\`${option}${value === undefined ? "" : `: ${JSON.stringify(value)}`}\``;
 }
 
 /** What a column holds, as a noun. */
 export function nounOf(meaning: Meaning): string {
-  return ROLES[meaning as Role]?.noun ?? flagOf(meaning).slice(2).replace("-", " ");
+  return ROLES[meaning as Role]?.noun ?? meaning.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
 }
 
 /** A file's text in quotes, cut to a readable length. */
@@ -30,13 +30,13 @@ export function listed(columns: readonly Column[]): string {
 export function missingColumn(table: Table, what: string, fix: string): FileError {
   const looksLikeData = table.text && table.fields.some(({ name }) => /^[\d.]+$/.test(name));
   const headerless = looksLikeData
-    ? " If that line is data and not a header, name the columns with --columns."
+    ? " If that line is data and not a header, name the columns with `columns`."
     : "";
   // Under the wrong delimiter, a header is one field: it is the whole table, or is passed over as a title.
   const { text } = table;
   const unsplit =
     text && (text.width === 1 || text.linesAbove > 1)
-      ? ` If ${quoted(text.delimiter)} is not what separates its fields, pass --delimiter.`
+      ? ` If ${quoted(text.delimiter)} is not what separates its fields, pass \`delimiter\`.`
       : "";
   return new FileError(
     `${table.files[0].path} has no ${what}. ${fix}. Its columns are ${listed(table.columns)}.${headerless}${unsplit}`,
@@ -59,7 +59,7 @@ export function columnNamed(table: Table, name: string): Column | undefined {
 export function requireColumn(table: Table, name: string, option: string): Column {
   const column = columnNamed(table, name);
   if (column) return column;
-  throw missingColumn(table, `column ${quoted(name)}`, `Check ${flagOf(option)}`);
+  throw missingColumn(table, `column ${quoted(name)}`, `Check ${asOption(option)}`);
 }
 
 /** The columns whose names are in the best tier for `meaning` that any is in. */
@@ -73,7 +73,7 @@ export function bestNamed(columns: readonly Column[], meaning: Meaning): Column[
 export function recognise(
   table: Table,
   meaning: Meaning,
-  { columns = table.columns, fix = `Choose one with ${flagOf(meaning)}` } = {},
+  { columns = table.columns, fix = `Choose one with ${asOption(meaning)}` } = {},
 ): Column | undefined {
   const candidates = bestNamed(columns, meaning);
   if (candidates.length <= 1) return candidates[0];

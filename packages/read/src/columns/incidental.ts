@@ -3,7 +3,7 @@ import type { Column } from "../files/table";
 import type { Plan } from "../query/select-impressions";
 import type { ReadOptions } from "../read-options";
 import type { Needs } from "../source";
-import { bestNamed, flagOf, listed, nounOf, quoted } from "./find-column";
+import { asOption, bestNamed, listed, nounOf, quoted } from "./find-column";
 import { freeColumns } from "./map-columns";
 import { fitsShape, inListShape } from "./map-lists";
 import { columnOption, ROLES, VALUE_ROLES, type ValueRole } from "./roles";
@@ -24,7 +24,7 @@ export function guessedInPlan({ options, needs, mappings }: Plan): ValueRole[] {
 /** Goes on without a guessed role, and says why. */
 export function dropRole(plan: Plan, role: ValueRole, why: string): void {
   for (const { values } of plan.mappings) delete values[role];
-  const message = `No ${nounOf(role)} was read. ${why}. To use a column, name it with ${flagOf(role)}.`;
+  const message = `No ${nounOf(role)} was read. ${why}. To use a column, name it with ${asOption(role)}.`;
   plan.dropped.set(role, { code: `${role}-dropped`, message });
 }
 

@@ -5,9 +5,9 @@ import type { PassOptions, ReadOptions } from "../read-options";
 import type { Needs } from "../source";
 import { type Dataset, recogniseDataset } from "./datasets";
 import {
+  asOption,
   bestNamed,
   columnNamed,
-  flagOf,
   missingColumn,
   nounOf,
   recognise,
@@ -24,7 +24,7 @@ import { plainName } from "./usual-names";
 function lacking(table: Table, role: Role): FileError {
   const { whyNeeded, otherWays } = ROLES[role];
   const why = whyNeeded ? `${whyNeeded}, so export that if it is missing. ` : "";
-  const fix = `${why}Name it with ${flagOf(role)}${otherWays ? `, or ${otherWays}` : ""}`;
+  const fix = `${why}Name it with ${asOption(role)}${otherWays ? `, or ${otherWays}` : ""}`;
   return missingColumn(table, `column with a usual name for the ${nounOf(role)}`, fix);
 }
 
@@ -136,7 +136,7 @@ function mapQuery(mapping: Mapping, mayJoinItem: boolean): void {
   const columns = table.columns.filter((column) => !column.isList && !feed.includes(column));
   mapping.query = recognise(table, "query", {
     columns: columns.filter(({ name }) => name === (dataset?.query ?? name)),
-    fix: "Name the item's columns with --item, as in --item query,url",
+    fix: 'Name all the columns of the item, as in `item: ["query","url"]`',
   });
   mapping.queryJoinsItem = mayJoinItem && mapping.query !== undefined;
 }

@@ -101,8 +101,8 @@ export async function mapEvents(
   if (options.clickEvent !== undefined && !candidates.some((columns) => columns.length > 0))
     throw missingColumn(
       tables[0],
-      "column of events for --click-event",
-      'Call that column "event", or leave the flag out',
+      "column of events for `clickEvent`",
+      'Call that column "event", or leave `clickEvent` out',
     );
   if (!proven.some(Boolean) && needs.click !== "required") return [];
 

@@ -88,7 +88,7 @@ function requireOneShape(mapping: Mapping): void {
       : [...valuesOf(mapping), ...also].find(([role, column]) => !fitsShape(mapping, role, column))?.[1];
   if (!odd) return;
   const hint =
-    list && odd === values.click ? " If it holds the clicked item's id, pass it as --clicked-item." : "";
+    list && odd === values.click ? " If it holds the clicked item's id, pass it as `clickedItem`." : "";
   throw new FileError(
     `${path}: ${quoted(odd.name)} holds ${odd.isList ? "a list" : "one value"} a row, where each row ` +
       `${list ? "lists a whole feed" : "is one impression"}. Name a column that matches.${hint}`,

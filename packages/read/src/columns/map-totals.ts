@@ -52,6 +52,6 @@ export async function mapTotals(database: Database, mapping: Mapping, options: R
   const role = (["displayed", "reward"] as const).find((each) => values[each]);
   if (!role) return;
   throw new FileError(
-    `${table.files[0].path} holds totals, counted by ${quoted(count.name)}, and --${role} needs a row for each impression. Give the rows behind it.`,
+    `${table.files[0].path} holds totals, counted by ${quoted(count.name)}, and \`${role}\` needs a row for each impression. Give the rows behind it.`,
   );
 }

@@ -19,7 +19,7 @@ type Expression = (table: Table, feed: readonly Column[]) => string;
 
 let narrowTables = 0;
 
-/** The columns that `--rank` names, outermost first. */
+/** The columns that `rank` names, outermost first. */
 export function rankParts(table: Table, name: string): Column[] {
   const isWhole = !name.includes(",") || table.columns.some((column) => column.name === name);
   const parts = (isWhole ? [name] : name.split(",")).map((part) => requireColumn(table, part.trim(), "rank"));

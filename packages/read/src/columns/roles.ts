@@ -63,7 +63,7 @@ export const ROLES = {
       "action",
     ],
     whyNeeded: "A log must say which item each impression showed",
-    otherWays: "a row's list of items with --item and --list-separator",
+    otherWays: "a row's list of items with `item` and `listSeparator`",
     isInDigest: true,
   }),
   /** The position that was served, from 0 or 1. Several columns, as in `page,position`, are read in that order. */
@@ -77,7 +77,7 @@ export const ROLES = {
     ],
     values: { rule: rankRule, field: "ranks", array: Uint16Array },
     whyNeeded: "A log must say at which position each item was served",
-    otherWays: "pass --list-separator if each row holds a feed as text",
+    otherWays: "pass `listSeparator` if each row holds a feed as text",
     isInDigest: true,
   }),
   /** A flag or a count of clicks. */
@@ -88,7 +88,7 @@ export const ROLES = {
       "label",
     ],
     values: { rule: clickRule, field: "clicks", array: Uint8Array },
-    otherWays: "give clicks with --clicked-item, --clicked-rank or --click-log",
+    otherWays: "give clicks with `clickedItem`, `clickedRank` or `clickLog`",
     joinedBy: ["clickLog", "clickedItem", "clickedRank"],
     isInDigest: true,
   }),
@@ -105,7 +105,7 @@ export const ROLES = {
   /** A label, in the log or in the file of `labels`. */
   viewpoint: role({
     names: ["viewpoint viewpoint_id", "stance leaning", "topic topic_id category category_id genre section"],
-    otherWays: "give a file of them with --labels",
+    otherWays: "give a file of them with `labels`",
     joinedBy: ["labels"],
     isInDigest: true,
   }),

@@ -30,7 +30,7 @@ export async function openEvents(
   if (!format || isMappedByHand) return tables;
   if (options.clickLog) {
     throw new FileError(
-      `${tables[0].files[0].path} is a log of ${format.name} events. Give ${options.clickLog} as another of its files, without --click-log.`,
+      `${tables[0].files[0].path} is a log of ${format.name} events. Give ${options.clickLog} as another of its files, without \`clickLog\`.`,
     );
   }
   const named = namedColumns(options).map(plainName);

@@ -16,7 +16,7 @@ const FAULTS: [pattern: RegExp, explain: (match: string[]) => string][] = [
   ],
   [
     /Invalid unicode|not utf-8|invalid utf-8/i,
-    () => "is not UTF-8. Name its encoding, such as --encoding windows-1252",
+    () => 'is not UTF-8. Name its encoding, such as `encoding: "windows-1252"`',
   ],
   [
     /Maximum line size|maximum_object_size/i,
@@ -24,7 +24,7 @@ const FAULTS: [pattern: RegExp, explain: (match: string[]) => string][] = [
   ],
   [
     /state machine reached an invalid state/,
-    () => "mixes line endings. Pass --encoding utf-8, which evens them out",
+    () => 'mixes line endings. Pass `encoding: "utf-8"`, which evens them out',
   ],
   [
     /Malformed JSON.*?: (.*?)\.?\s*(Try|$)/m,

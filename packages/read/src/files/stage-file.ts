@@ -59,9 +59,9 @@ function explain(path: string, cause: NodeJS.ErrnoException): FileError {
     Z_BUF_ERROR: "is cut short: its gzip stream ends early. Copy or download it again",
     Z_DATA_ERROR: "is damaged: its gzip stream does not decode. Copy or download it again",
     ERR_ENCODING_NOT_SUPPORTED:
-      "cannot be decoded: --encoding is not a known name, such as windows-1252 or utf-16le",
+      "cannot be decoded: `encoding` is not a known name, such as windows-1252 or utf-16le",
     ERR_ENCODING_INVALID_ENCODED_DATA:
-      "is not valid text in its encoding. Name the right one with --encoding",
+      "is not valid text in its encoding. Name the right one with `encoding`",
     ENOSPC: "cannot be unpacked: the temporary folder is full. Point TMPDIR at a larger disk",
   };
   return new FileError(`${path} ${faults[cause.code ?? ""] ?? `cannot be read (${cause.message})`}.`, {
@@ -92,7 +92,7 @@ function notText(path: string, head: Buffer): FileError {
   const order = /^([^\0]\0)+$/.test(start) ? "le" : /^(\0[^\0])+$/.test(start) ? "be" : undefined;
   return new FileError(
     order
-      ? `${path} looks like UTF-16 text. Pass --encoding utf-16${order}.`
+      ? `${path} looks like UTF-16 text. Pass \`encoding: "utf-16${order}"\`.`
       : `${path} holds NUL bytes, and is not text, Parquet or Arrow. Unpack it if it is an archive, or export it as Parquet or CSV.`,
   );
 }

@@ -100,7 +100,7 @@ export function numberedRelation(reader: string, fields: readonly Field[]): stri
   return `(SELECT *, file_index FROM ${reader} t(${fields.map((_, index) => fieldName(index)).join(", ")}))`;
 }
 
-/** The name of a field inside queries, which no column that `--where` mentions is likely to share. */
+/** The name of a field inside queries, which no column that `where` mentions is likely to share. */
 export function fieldName(index: number): string {
   return `__field${index}`;
 }

@@ -66,7 +66,7 @@ export async function checkMatches(
   if (shift < 0 && strategy.ranksFromZero && (join.topRanks?.[1] ?? 0) >= TELLING_CLICKS) {
     throw new FileError(
       `The ranks of impressions count from 0, and no ${role} in ${path} has rank 0, so those may count from 1. ` +
-        "Count both from the same number. If the first slot cannot be clicked, leave it out with --where.",
+        "Count both from the same number. If the first slot cannot be clicked, leave it out with `where`.",
     );
   }
   if (2 * strays <= total) return;

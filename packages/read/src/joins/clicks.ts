@@ -30,7 +30,7 @@ export interface RankMatch {
 export function requireFeed(mapping: Mapping): void {
   if (feedColumns(mapping).length > 0) return;
   throw new FileError(
-    `${mapping.table.files[0].path} has no feed id to match clicks on. Name it with --feed.`,
+    `${mapping.table.files[0].path} has no feed id to match clicks on. Name it with \`feed\`.`,
   );
 }
 

@@ -71,8 +71,8 @@ async function noSuchEvent(
   const words = (isNamed ? events : events.slice(0, 1)).map(quoted).join(" or ");
   const [column, fix] =
     role === "click"
-      ? ["click column", "Choose one with --click-event, or name the column of clicks with --click"]
-      : [`column ${words}`, "Check --reward"];
+      ? ["click column", "Choose one with `clickEvent`, or name the column of clicks with `click`"]
+      : [`column ${words}`, "Check `reward`"];
   return new FileError(
     `${table.files[0].path} has no ${column}, and no row whose ${quoted(event?.name ?? "")} is ${words}. ` +
       `Its events are ${found.map((row) => quoted(row.event ?? "")).join(", ")}. ${fix}.`,
@@ -157,7 +157,7 @@ export async function joinEventRows(
   if (withEvents && lookup.held().length === 0) {
     if (leftOut.where === 0) throw await noSuchEvent(database, withEvents, wanted);
     throw new FileError(
-      `--where keeps no ${wanted.role} of ${lookup.path}. It applies to the rows of every event, so check the condition.`,
+      `\`where\` keeps no ${wanted.role} of ${lookup.path}. It applies to the rows of every event, so check the condition.`,
     );
   }
   const { ofLog } = sharedItemParts(tables[0], log);

@@ -55,7 +55,7 @@ export function sharedItemParts(
 /** The error for a second file that lacks the columns to join on. */
 export function cannotJoin(table: Table, what: string, key: readonly Column[]): Error {
   const names = key.map((column) => quoted(column.name)).join(" and ");
-  const fix = names ? `Give it the log's ${names}` : "The log needs that column too: name it with --feed";
+  const fix = names ? `Give it the log's ${names}` : "The log needs that column too: name it with `feed`";
   return missingColumn(table, `${what} to join on`, fix);
 }
 

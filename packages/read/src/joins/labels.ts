@@ -16,7 +16,7 @@ function labelColumn(table: Table, item: readonly Column[], name: string | undef
       ? (recognise(table, "viewpoint", { columns }) ?? (columns.length === 1 ? columns[0] : undefined))
       : requireColumn(table, name, "viewpoint");
   if (column) return column;
-  throw missingColumn(table, "column with each item's viewpoint", "Name it with --viewpoint");
+  throw missingColumn(table, "column with each item's viewpoint", "Name it with `viewpoint`");
 }
 
 /** Each item's viewpoint, as a number into `labels`. An item with a list of them, or with several rows, has a set. */

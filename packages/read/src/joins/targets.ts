@@ -13,7 +13,7 @@ import { Lookup } from "./lookup";
 
 function rankColumn(table: Table, name: string | undefined): Column | undefined {
   if (name !== undefined) return requireColumn(table, name, "targetRank");
-  return recognise(table, "targetRank") ?? recognise(table, "rank", { fix: "Choose one with --target-rank" });
+  return recognise(table, "targetRank") ?? recognise(table, "rank", { fix: "Choose one with `targetRank`" });
 }
 
 /** A target log's ranks by feed (or query) and item. */
@@ -53,8 +53,8 @@ export async function joinTargets(
     const rank = named ?? (list && placesIn(list));
     if (!rank) {
       const fix =
-        "Name it with --target-rank. If the file holds scores, rank them within each feed first, " +
-        "or add them to the log and use --target-score";
+        "Name it with `targetRank`. If the file holds scores, rank them within each feed first, " +
+        "or add them to the log and use `targetScore`";
       throw missingColumn(table, "column with a usual name for the rank", fix);
     }
 

@@ -29,9 +29,9 @@ function expectedId(value: string | null, { listed }: IdSettings): string {
       "may have become one. Export the column again from its source, as text"
     );
   }
-  const fix = "Fill it in, or leave the row out with --where";
+  const fix = "Fill it in, or leave the row out with `where`";
   if (text === "") return `a value. ${fix}`;
-  return `a value, and exports write this for a missing one. ${fix}. If it is a real name, rename it${listed ? " or list it in --viewpoints" : ""}`;
+  return `a value, and exports write this for a missing one. ${fix}. If it is a real name, rename it${listed ? " or list it in `viewpoints`" : ""}`;
 }
 
 /** A float as text, or null where it may stand for several ids. */

@@ -157,7 +157,7 @@ export class Selection {
         const [found, expected] = String(lengths).split(" ");
         return (
           `${quoted(column.name)} has ${found} entries and ${quoted(list.name)} has ${expected}; expected as many. ` +
-          "If it lists the ids of clicked items, pass it as --clicked-item"
+          "If it lists the ids of clicked items, pass it as `clickedItem`"
         );
       },
     );

@@ -28,7 +28,7 @@ export type RuleMaker = (table: Table, column: Column, settings?: Settings) => R
 
 /** What exports write for a missing number. DuckDB reads the same pattern. */
 export const BLANK_TEXT = new RegExp(`^\\s*(${BLANK_WORDS.join("|").replaceAll("\\", "\\\\")})\\s*$`, "i");
-export const FILTER = "Correct the row, or leave it out with --where";
+export const FILTER = "Correct the row, or leave it out with `where`";
 
 /** SQL for whether a value is missing, in any of the ways that exports say so. */
 export function isBlank({ kind }: Column, raw: string): string {

@@ -29,7 +29,7 @@ interface Tree {
 
 /** What a column of flags holds, as R and Python write them. */
 const FLAG_TEXT = /^\s*(true|false|t|f|yes|no)\s*$/i;
-const WHERE_FAILURE = "--where cannot be applied";
+const WHERE_FAILURE = "`where` cannot be applied";
 
 function childrenOf(tree: object): Node[] {
   return Object.values(tree)
@@ -87,7 +87,7 @@ async function asNumbers(database: Database, table: Table, column: Column): Prom
     return column.sql;
   const isLong = values.some((value) => /^-?\d{16,}$/.test(value));
   const number = isLong ? `TRY_CAST(${column.sql} AS HUGEINT)` : numberFrom(table, column, column.sql);
-  const complaint = `${literal(`${WHERE_FAILURE}: it takes ${quoted(column.name)} for a number, and a row has `)} || ${column.sql}`;
+  const complaint = `${literal(`${WHERE_FAILURE}: it takes ${quoted(column.name)} for a number, and a row has `)} || to_json(${column.sql})`;
   return `CASE WHEN NOT ${isBlank(column, column.sql)} THEN coalesce(${number}, error(${complaint})) END`;
 }
 
@@ -149,7 +149,7 @@ export async function prepareWhere(database: Database, table: Table, where: stri
       throw missingColumn(
         table,
         `column ${quoted(unknown)}`,
-        "Check --where, which takes text in single quotes",
+        "Check `where`, which takes text in single quotes",
       );
     });
   return { sql: where, columns };

@@ -1,5 +1,5 @@
 import { FileError, LimitError } from "@feedaudit/contract";
-import { bestNamed, quoted } from "../columns/find-column";
+import { asOption, bestNamed, quoted } from "../columns/find-column";
 import { dropRole, guessedInPlan } from "../columns/incidental";
 import type { Mapping } from "../columns/mapping";
 import type { Database } from "../duckdb/database";
@@ -17,13 +17,13 @@ function hasKey(output: string, key: bigint): string {
 }
 
 function adviceOnRankTwice({ table, feed, values, rankParts }: Mapping): string {
-  const names = feed.map(({ name }) => name).join(",");
+  const names = feed.map(({ name }) => name);
   const page = rankParts ? "" : (bestNamed(table.columns, "page")[0]?.name ?? "page");
   const pages =
     page &&
-    `If ranks start again on each page or row, name both columns, as in --rank ${page},${values.rank?.name || "position"}. `;
+    `If ranks start again on each page or row, name both columns, as in ${asOption("rank", `${page},${values.rank?.name || "position"}`)}. `;
   return (
-    `${pages}If ${quoted(names)} is a session that spans several feeds, add the column that tells them apart, as in --feed ${names},request. ` +
+    `${pages}If ${quoted(names.join(","))} is a session that spans several feeds, add the column that tells them apart, as in ${asOption("feed", [...names, "request"])}. ` +
     "Rows that were delivered twice are read once only if they are identical."
   );
 }
@@ -90,7 +90,7 @@ export async function explainFault(
     case "long-feed": {
       const [row] = await locate(hasKey("feed", fault.feedKey));
       return new LimitError(
-        `${row.place}: this row's feed has more than 65,535 rows. Name the columns that identify one served list with --feed.`,
+        `${row.place}: this row's feed has more than 65,535 rows. Name the columns that identify one served list with \`feed\`.`,
       );
     }
     case "no-label": {
@@ -104,7 +104,7 @@ export async function explainFault(
       const name = quoted(mappingOf(row).values[fault.role]?.name ?? "");
       return new FileError(
         `${row.place}: ${name} is empty, and other rows say 0, so it may mean "not known". ` +
-          "Write 0 if there was none, or leave such rows out with --where.",
+          "Write 0 if there was none, or leave such rows out with `where`.",
       );
     }
   }

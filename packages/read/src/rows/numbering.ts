@@ -1,5 +1,6 @@
 import { LimitError } from "@feedaudit/contract";
 import { KeyIndex } from "@feedaudit/logs";
+import { asOption } from "../columns/find-column";
 import type { Chunk } from "../duckdb/chunk";
 import type { ReadOptions } from "../read-options";
 import { type Spelling, ViewpointLabels } from "./viewpoint-labels";
@@ -52,7 +53,9 @@ export class Numbering {
   groups(chunk: Chunk): Uint32Array {
     return numberKeys(chunk, "group", this.groupIndex, (row) => {
       if (this.groupKeys.push(chunk.texts("groupText")(row)) <= MAX_GROUPS) return;
-      throw new LimitError(`--by ${this.options.by} has more than 1,000 values. Split by a coarser column.`);
+      throw new LimitError(
+        `${asOption("by", this.options.by)} has more than 1,000 values. Split by a coarser column.`,
+      );
     });
   }
 

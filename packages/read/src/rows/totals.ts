@@ -25,7 +25,7 @@ export function* expandCounts(
 ): Generator<Rows> {
   if (total > MAX_EXPANDED) {
     throw new LimitError(
-      "This job reads totals one impression at a time, up to 200,000,000. Select fewer with --where.",
+      "This job reads totals one impression at a time, up to 200,000,000. Select fewer with `where`.",
     );
   }
   let indexes: number[] = [];

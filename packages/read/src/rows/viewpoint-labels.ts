@@ -63,12 +63,12 @@ export class ViewpointLabels {
     if (known !== undefined) return known;
     if (options.viewpoints) {
       throw new FileError(
-        `${options.labels ?? options.files.join(", ")} has the viewpoint ${quoted(text)}, which is not in --viewpoints. Add it there.`,
+        `${options.labels ?? options.files.join(", ")} has the viewpoint ${quoted(text)}, which is not in \`viewpoints\`. Add it there.`,
       );
     }
     if (numbers.size === MAX_VIEWPOINTS) {
       throw new LimitError(
-        "The log has more than 10,000 viewpoints. Check that --viewpoint names a column of labels.",
+        "The log has more than 10,000 viewpoints. Check that `viewpoint` names a column of labels.",
       );
     }
     numbers.set(key, numbers.size);

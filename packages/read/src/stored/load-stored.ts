@@ -39,7 +39,7 @@ export async function loadStored({ split, ...options }: CountOptions): Promise<S
     throw new InputError({
       argument: "split",
       value: split,
-      expected: "none for a log, which --where or --by divides",
+      expected: "none for a log, which `where` or `by` divides",
     });
   }
   // Spark leaves empty parts in an export, whose checksum tells if it is whole. An empty digest is a lost shard.
@@ -65,7 +65,7 @@ async function commonKind(paths: string[]): Promise<FileKind> {
   if (examples.size === 1) return [...examples.keys()][0];
   const found = [...examples].map(([kind, path]) => `${path} is ${KIND_NAMES[kind]}`).join(", and ");
   throw new FileError(
-    `${found}, so they cannot be read together. To combine logs, digest each with the same --key-file.`,
+    `${found}, so they cannot be read together. To combine logs, digest each with the same \`keyFile\`.`,
   );
 }
 

@@ -125,7 +125,7 @@ async function readParts(database: Database): Promise<TablePart[]> {
 function checkSummaries(summaries: PartSummary[]): void {
   if (summaries.length === 0) {
     throw new DigestError(
-      "The table has no rows. Check that the log, and any --where condition, leaves some.",
+      "The table has no rows. Check that the log, and any `where` condition, leaves some.",
     );
   }
   for (const { section, badColumn } of summaries) {
@@ -135,7 +135,7 @@ function checkSummaries(summaries: PartSummary[]): void {
   const cells = sum(summaries.map(({ section, size }) => (section === "cell" ? size : 0)));
   if (cells > MAX_CELLS) {
     throw new LimitError(
-      `The table has ${cells} cells, past the limit of ${MAX_CELLS}. Make the query with --suppress.`,
+      `The table has ${cells} cells, past the limit of ${MAX_CELLS}. Make the query with \`suppress\`.`,
     );
   }
 }

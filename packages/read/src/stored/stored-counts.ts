@@ -26,7 +26,7 @@ async function reduceStored(stored: Stored, key: KeyObject | undefined): Promise
   const { digest, files } = stored;
   if (key && keyIdOf(key) !== digest.keyId) {
     const fault = digest.keyId === undefined ? "holds no item ids to key" : "was made with a different key";
-    throw new DigestError(`${files[0].path} ${fault}, so --key-file cannot apply. Use it on the log.`);
+    throw new DigestError(`${files[0].path} ${fault}, so \`keyFile\` cannot apply. Use it on the log.`);
   }
   checkStoredValues(digest.groups, digest.recipe.columns);
   const sources = files[0].format === "digest" ? digest.sources : await hashSources({ log: files });

@@ -1,6 +1,6 @@
 import { DigestError } from "@feedaudit/contract";
 import type { Digest, Recipe } from "@feedaudit/digest";
-import { flagOf } from "../columns/find-column";
+import { asOption } from "../columns/find-column";
 
 const ALWAYS_APPLY = ["files", "signal", "onProgress"];
 
@@ -12,7 +12,7 @@ export function checkStoredOptions(options: object, recipe: Recipe, subject: str
     const option = name === "alsoRead" ? value[0]?.option : name;
     if (option === undefined) continue;
     throw new DigestError(
-      `${subject}: it holds counts and no rows, so ${flagOf(option)} cannot apply. Leave the flag out, or use it where the counts are made.`,
+      `${subject}: it holds counts and no rows, so ${asOption(option)} cannot apply. Leave it out, or use it where the counts are made.`,
     );
   }
 }
@@ -23,7 +23,7 @@ export function chooseSplit(digest: Digest, split: string): Digest {
   if (group === undefined) {
     const keys = digest.groups.flatMap(({ key }) => (key === null ? [] : JSON.stringify(key)));
     const remedy =
-      keys.length === 0 ? "They hold one log: leave --split out" : `Choose one of ${keys.join(", ")}`;
+      keys.length === 0 ? "They hold one log: leave `split` out" : `Choose one of ${keys.join(", ")}`;
     throw new DigestError(`These counts have no split ${JSON.stringify(split)}. ${remedy}.`);
   }
   const { by, ...columns } = digest.recipe.columns;

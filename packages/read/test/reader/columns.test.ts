@@ -37,7 +37,7 @@ describe("mapping", () => {
     await expectRefusal(
       withColumn("position", () => 1),
       {},
-      /could be the rank: "rank", "position". Choose one with --rank/,
+      /could be the rank: "rank", "position". Choose one with `rank`/,
     );
     await expectRefusal(
       withColumn("Rank ", () => 1),
@@ -47,9 +47,9 @@ describe("mapping", () => {
     await expectRefusal(
       withColumn("x", () => 1),
       { click: "clik" },
-      /no column "clik". Check --click. Its columns are "feed"/,
+      /no column "clik". Check `click`. Its columns are "feed"/,
     );
-    await expectRefusal(save("log.csv", "feed,item,click\n1,a,0\n"), {}, /Name it with --rank/);
+    await expectRefusal(save("log.csv", "feed,item,click\n1,a,0\n"), {}, /Name it with `rank`/);
     await expectRefusal(
       [withColumn("shown", () => 1), save("b.csv", csv(ROWS))],
       {},
@@ -141,7 +141,7 @@ describe("a fold", () => {
     await expect(foldRows(file, { propensity: "reward" }, { propensity: "required" })).rejects.toThrow(
       /line 2: "reward" is empty; expected a probability/,
     );
-    await expect(foldRows(file, {}, { feed: "required" })).rejects.toThrow(/Name it with --feed/);
+    await expect(foldRows(file, {}, { feed: "required" })).rejects.toThrow(/Name it with `feed`/);
   });
 
   test("gets target ranks from 1, and NaN where the item would not be shown", async () => {
@@ -160,7 +160,7 @@ describe("a fold", () => {
     expect((await read(["right", "x", "left of the centre"])).rows.map((row) => row.viewpoints)).toEqual([
       2, 0, 0,
     ]);
-    await expect(read(["right"])).rejects.toThrow(/"left of the centre", which is not in --viewpoints/);
+    await expect(read(["right"])).rejects.toThrow(/"left of the centre", which is not in `viewpoints`/);
   });
 });
 
@@ -179,7 +179,7 @@ describe("a rank of 0", () => {
     await expectRefusal(
       file,
       {},
-      /log.csv, line 302 has the first rank 0. 1 row has rank 0 and 100 have rank 1.*--where/,
+      /log.csv, line 302 has the first rank 0. 1 row has rank 0 and 100 have rank 1.*`where`/,
     );
     await expectRows(file, { where: "rank > 0" }, rows);
   });
@@ -218,10 +218,10 @@ test("a label is taken for clicks only if it is 0 or 1, or is named", async () =
 
 test("a named column must exist, even where it is not needed", async () => {
   const file = save("log.csv", csv(ROWS));
-  await expectRefusal(file, { viewpoint: "nope" }, /no column "nope". Check --viewpoint/);
-  await expect(foldRows(file, { item: ["nope"] }, { rank: "required" })).rejects.toThrow(/Check --item/);
+  await expectRefusal(file, { viewpoint: "nope" }, /no column "nope". Check `viewpoint`/);
+  await expect(foldRows(file, { item: ["nope"] }, { rank: "required" })).rejects.toThrow(/Check `item`/);
   await expect(foldRows(file, { clickedItem: "nope" }, { rank: "required" })).rejects.toThrow(
-    /Check --clicked-item/,
+    /Check `clickedItem`/,
   );
 });
 

@@ -28,7 +28,7 @@ test("a header split by @ is not a title above rows of commas", async () => {
 
 test("an unusual delimiter is asked for, and used", async () => {
   const file = lists("~", "feed~served~feedback\n");
-  await expectRefusal(file, named, /If "," is not what separates its fields, pass --delimiter/);
+  await expectRefusal(file, named, /If "," is not what separates its fields, pass `delimiter`/);
   await expectRows(file, { ...named, delimiter: "~" }, listed);
   await expectRefusal(file, { delimiter: "~~" }, /one character/, "InputError");
 });
@@ -41,6 +41,6 @@ test.each(["~", ","])("a joined file may have %j when the log has ~", async (del
 
 test("options for text are refused where there is none", async () => {
   const file = await saveQuery("log.parquet", "SELECT 1 item, 1 rank, 0 click");
-  await expectRefusal(file, { columns: ["item", "rank", "click"] }, /--columns cannot apply/);
-  await expectRefusal(file, { delimiter: ";" }, /--delimiter cannot apply/);
+  await expectRefusal(file, { columns: ["item", "rank", "click"] }, /`columns` cannot apply/);
+  await expectRefusal(file, { delimiter: ";" }, /`delimiter` cannot apply/);
 });

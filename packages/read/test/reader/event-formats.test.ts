@@ -117,7 +117,7 @@ describe("UBI", () => {
       where: "query_attributes.lang = 'en' AND query_attributes.size > 9",
     };
     await expectRows(files, options, PAIRS.slice(3));
-    await expectRefusal(files, {}, /Its events are "impression", "purchase". Choose one with --click-event/);
+    await expectRefusal(files, {}, /Its events are "impression", "purchase". Choose one with `clickEvent`/);
     await expectRefusal(files[1], {}, /no impression event and no list of results/);
   });
 });

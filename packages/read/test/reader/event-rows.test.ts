@@ -19,7 +19,7 @@ describe("a log of events", () => {
 
   test("takes any event as the click, even one that is usually an impression", async () => {
     await expectRows(table(events), { clickEvent: "view" });
-    await expectRefusal(table(ROWS), { clickEvent: "view" }, /no column of events for --click-event/);
+    await expectRefusal(table(ROWS), { clickEvent: "view" }, /no column of events for `clickEvent`/);
   });
 
   test("has the same rows in a pass that reads no clicks", async () => {
@@ -38,7 +38,7 @@ describe("a log of events", () => {
     );
   });
 
-  test("applies --where to clicks, as far as they have its columns", async () => {
+  test("applies `where` to clicks, as far as they have its columns", async () => {
     const app = "9007199254740993";
     const clicks = [
       ...CLICKED.map(as("click", { app, rank: "" })),
@@ -77,7 +77,7 @@ describe("clicks by rank", () => {
   });
 });
 
-test("clicks that mostly match nothing are refused, unless --where left their impressions out", async () => {
+test("clicks that mostly match nothing are refused, unless `where` left their impressions out", async () => {
   const strays = CLICKED.map(({ feed, item }, at) => ({ feed, item: at < 3 ? item : "other" }));
   await expectRefusal(
     table(SHOWN),

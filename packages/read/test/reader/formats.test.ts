@@ -205,7 +205,7 @@ test("paths that give no log are refused", async () => {
   await expectRefusal(save("log.csv", " \n"), {}, /log.csv is empty/);
   await expectRefusal(save("log.csv", "feed,item,rank,click\n"), {}, /no impressions in .*log.csv/);
   await expectRefusal(save("log.xlsx", "PK\x03\x04"), {}, /save the sheet as CSV/);
-  await expectRefusal(save("log.csv", Buffer.from(csv(ROWS), "utf16le")), {}, /--encoding utf-16le/);
+  await expectRefusal(save("log.csv", Buffer.from(csv(ROWS), "utf16le")), {}, /`encoding: "utf-16le"`/);
 });
 
 test("broken JSON is refused at its row", async () => {

@@ -115,7 +115,7 @@ test("stored counts give their counts, and refuse whatever needs rows", async ()
     expect(await log.findColumns({})).toMatchObject({ item: ["item"] });
     const fold = collect({ score: "required" }, "scores");
     await expect(log.fold(fold)).rejects.toThrow(/is a digest: it holds counts and no rows\./);
-    await expect(log.fold(fold, { score: { column: "s" } })).rejects.toThrow(/--score cannot apply/);
+    await expect(log.fold(fold, { score: { column: "s" } })).rejects.toThrow(/`score` cannot apply/);
   });
 });
 

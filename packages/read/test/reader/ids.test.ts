@@ -126,7 +126,7 @@ test("labels that differ in case, spacing or Unicode form are one, under the com
 });
 
 test("listing labels keeps two spellings apart, and makes a word for nothing a real label", async () => {
-  await expect(labelled(["EU", "NA"])).rejects.toThrow(/line 3: "topic" is "NA".*--viewpoints/);
+  await expect(labelled(["EU", "NA"])).rejects.toThrow(/line 3: "topic" is "NA".*`viewpoints`/);
   const { rows } = await labelled(["US", "us", "NA", "eu", "1.0"], {
     viewpoints: ["us", "US", "NA", "EU", "1.0"],
   });

@@ -110,7 +110,7 @@ describe("labels", () => {
   test("must give each served item one viewpoint", async () => {
     await expect(read("item,topic\n7,a\n")).rejects.toThrow(/line 3: item "007" has no viewpoint in/);
     await expect(read("item,topic\n007,a\n7,a\n7,b\n")).rejects.toThrow(/item two viewpoints, "a" and "b"/);
-    await expect(read("item,x,y\n7,a,b\n")).rejects.toThrow(/Name it with --viewpoint/);
+    await expect(read("item,x,y\n7,a,b\n")).rejects.toThrow(/Name it with `viewpoint`/);
   });
 });
 
@@ -150,6 +150,6 @@ describe("a target log", () => {
     );
     await expect(read("t.csv", "feed,item,rank\n2,a,1\n")).rejects.toThrow(/No row of .* matches/);
     await expect(read("t.csv", "item,rank\na,1\n")).rejects.toThrow(/no feed id or query/);
-    await expect(read("t.csv", "feed,item\n1,a\n")).rejects.toThrow(/--target-rank/);
+    await expect(read("t.csv", "feed,item\n1,a\n")).rejects.toThrow(/`targetRank`/);
   });
 });

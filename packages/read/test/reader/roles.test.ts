@@ -186,7 +186,7 @@ describe("the planned rank", () => {
   test("is an option like any other role's", async () => {
     const file = log("1,a,1,0,1\n");
     await expectRefusal(file, { plannedRank: "" }, /^plannedRank/, "InputError");
-    await expectRefusal(file, { plannedRank: "plan" }, /no column "plan". Check --planned-rank/);
+    await expectRefusal(file, { plannedRank: "plan" }, /no column "plan". Check `plannedRank`/);
     const writing = writeDigest({ files: [file], plannedRank: "planned_rank", out: pathFor("log.digest") });
     await expect(writing).rejects.toThrow(/a digest does not keep it/);
   });

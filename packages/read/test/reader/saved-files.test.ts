@@ -66,7 +66,7 @@ test.each<[string, (row: Row) => object, number]>([
 
 test("another encoding is refused until it is named", async () => {
   const file = save("log.csv", Buffer.from(CLEAN.replaceAll("€", "\x80"), "latin1"));
-  await expectRefusal(file, {}, /line \d+ .*not UTF-8.*--encoding/);
+  await expectRefusal(file, {}, /line \d+ .*not UTF-8.*`encoding: /);
   await expectRefusal(file, { encoding: "klingon" }, /not a known name/);
   await expectRefusal(file, { encoding: "utf-8" }, /not valid text/);
   await expectRows(
@@ -78,8 +78,8 @@ test("another encoding is refused until it is named", async () => {
 
 test("a file without a header is refused until its columns are named", async () => {
   const file = save("log.csv", CLEAN.slice(HEADER.length));
-  await expectRefusal(file, {}, /name the columns with --columns/);
-  await expectRefusal(file, { columns: ["feed", "item"] }, /has 4 columns, and --columns names 2/);
+  await expectRefusal(file, {}, /name the columns with `columns`/);
+  await expectRefusal(file, { columns: ["feed", "item"] }, /has 4 columns, and `columns` names 2/);
   await expectRows(file, { columns: ["feed", "item", "rank", "click"] });
 });
 

@@ -42,7 +42,7 @@ describe("a row for each feed", () => {
     await expectRefusal(
       listed((entries) => entries.join("|")),
       {},
-      /--list-separator/,
+      /`listSeparator`/,
     );
   });
 
@@ -63,7 +63,7 @@ describe("a row for each feed", () => {
     await expectRefusal(
       file({ clicks: [2] }),
       {},
-      /row 1: "clicks" has 1 entries and "items" has 2.*--clicked-item/,
+      /row 1: "clicks" has 1 entries and "items" has 2.*`clickedItem`/,
     );
     await expectRefusal(file({ clicks: [0, 1], ranks: [1, 1] }), {}, /row 1 lists rank 1 twice/);
     await expectRefusal(

@@ -71,7 +71,7 @@ describe("a rank of several columns", () => {
       { ...options, where: "position = 0" },
       rows.filter(({ rank }) => rank % 3 === 1),
     );
-    await expectRefusal(file, {}, /--rank page,position/);
+    await expectRefusal(file, {}, /`rank: "page,position"`/);
   });
 
   test("follows each feed's own layout", async () => {
@@ -119,7 +119,7 @@ test("rows that were delivered twice are read once, only if they are identical",
   );
 });
 
-test("--where takes NA among flags for a null", async () => {
+test("`where` takes NA among flags for a null", async () => {
   const rows = ROWS.map((row, at) => ({ ...row, click: at < 4 ? "NA" : row.click ? "TRUE" : "FALSE" }));
   await expectRows(table(rows), { where: "click is not null" }, ROWS.slice(4));
 });
@@ -164,5 +164,5 @@ test("a row of lists that lacks its labels is told so, and not that it lacks a r
   const file = save("behaviors.tsv", "1\tU1\t11/15/2019 8:55:22 AM\tN5\tN1-0 N2-1\n");
   await expect(
     foldRows(file, {}, { feed: "required", rank: "required", viewpoint: "required" }),
-  ).rejects.toThrow(/for the viewpoint.*--labels/);
+  ).rejects.toThrow(/for the viewpoint.*`labels`/);
 });

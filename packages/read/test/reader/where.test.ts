@@ -25,10 +25,10 @@ test("leaves out a bad row before it is checked, and reaches into structs", asyn
 });
 
 test("says what is wrong with a condition", async () => {
-  await expectRefusal(log(), { where: "rank <" }, /--where cannot be applied: syntax error/);
-  await expectRefusal(log(), { where: "device = mobile" }, /no column "device". Check --where/);
-  await expectRefusal(log(), { where: "item > 3" }, /--where cannot be applied/);
-  await expectRefusal(log(), { where: "item = 7" }, /--where cannot be applied/);
+  await expectRefusal(log(), { where: "rank <" }, /`where` cannot be applied: syntax error/);
+  await expectRefusal(log(), { where: "device = mobile" }, /no column "device". Check `where`/);
+  await expectRefusal(log(), { where: "item > 3" }, /`where` cannot be applied/);
+  await expectRefusal(log(), { where: "item = 7" }, /`where` cannot be applied/);
   await expectRefusal(log(), { where: "rank > 99" }, /keeps none of the 48 rows/);
 });
 
@@ -41,7 +41,7 @@ test("is one condition on the row, and so reads and writes no file", async () =>
     `true UNION SELECT 1 FROM '${log()}'`,
     "true) OR (true",
   ]) {
-    await expectRefusal(log(), { where }, /--where cannot be applied/);
+    await expectRefusal(log(), { where }, /`where` cannot be applied/);
   }
   expect(existsSync(path)).toBe(false);
 });

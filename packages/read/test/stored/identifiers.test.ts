@@ -35,7 +35,7 @@ test.each([
 
   const exported = await exportTally(path("tally.csv"), { [role]: "extra" });
   await expect(readCounts({ files: [exported] })).rejects.toThrow(
-    `its --${role} column look like identifiers`,
+    `its \`${role}\` column look like identifiers`,
   );
   for (const line of readFileSync(exported, "utf8").trim().split("\n").slice(1))
     expect(line).toMatch(/^total,"",feedaudit_version=[\w=&]+(,\d+)+$/);

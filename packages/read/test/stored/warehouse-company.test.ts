@@ -113,5 +113,5 @@ test("feeds past a limit are counted, and are in nothing else", async () => {
   expect(limited.groups).toEqual((await read(kept, options)).groups);
   const count = 301 - new Set(kept.map(({ feed }) => feed)).size;
   expect(limited.source.notes).toMatchObject([{ code: "feed-limits", count }]);
-  await expect(read(crawler, { maxClicks: 1 })).rejects.toThrow(/Raise --max-clicks/);
+  await expect(read(crawler, { maxClicks: 1 })).rejects.toThrow(/Raise `maxClicks`/);
 });

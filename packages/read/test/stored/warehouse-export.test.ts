@@ -135,7 +135,7 @@ test("a lost column, a log beside the export, and a flag that needs rows are ref
     /log.csv .* no column feedaudit_section/,
   );
   await expect(readCounts({ files: [original], rank: "rank" })).rejects.toThrow(
-    /tally table.*--rank cannot apply/,
+    /tally table.*`rank` cannot apply/,
   );
 });
 

@@ -200,17 +200,17 @@ describe("reading stored counts", async () => {
   });
 
   test.each([
-    [{ where: "true" }, /is a digest.*--where cannot apply/],
-    [{ item: ["url"] }, /--item cannot apply/],
-    [{ score: { column: "seconds" } }, /--score cannot apply/],
-    [{ minDisplayed: 3 }, /--min-displayed cannot apply/],
-    [{ by: "side" }, /--by cannot apply/],
+    [{ where: "true" }, /is a digest.*`where` cannot apply/],
+    [{ item: ["url"] }, /`item` cannot apply/],
+    [{ score: { column: "seconds" } }, /`score` cannot apply/],
+    [{ minDisplayed: 3 }, /`minDisplayed` cannot apply/],
+    [{ by: "side" }, /`by` cannot apply/],
     [{ split: "tv" }, /Choose one of "app", "web"/],
     [{ files: [grouped, log] }, /cannot be read together/],
     [{ files: [save("cut", readFileSync(grouped).subarray(0, 200))] }, /cut: The digest is damaged/],
     [{ files: [save("empty.digest", "")] }, /empty.digest: This is not a feedaudit digest/],
-    [{ files: [published] }, /published: .*--split: banner, search/],
-    [{ files: [published], split: "search", rank: "rank" }, /--rank cannot apply/],
+    [{ files: [published] }, /published: .*`split`: "banner", "search"/],
+    [{ files: [published], split: "search", rank: "rank" }, /`rank` cannot apply/],
     [{ files: [published, save("copy", readFileSync(published))] }, /unkeyed/],
   ])("refuses %#", async (options, message) => {
     await expect(readCounts({ files: [grouped], ...options })).rejects.toThrow(message);

@@ -16,7 +16,7 @@ export const SAVED_EXPOSURE_CONFLICT: Conflict<ExposureOptions & { severity?: nu
 
 /** A larger file is not an audit's result, and may be a log that was named by mistake. */
 const MAX_BYTES = 2 ** 28;
-const REMEDY = "Save one with: feedaudit audit LOG --json > audit.json";
+const REMEDY = "Give a file that holds the JSON from `auditFiles`.";
 
 const SAVED: Assumption = {
   code: "saved-exposure",
@@ -78,7 +78,7 @@ function marked(exposure: Exposure): Exposure {
 }
 
 /**
- * Reads what an earlier `audit --json` printed, and gives each group's exposure with its uncertainty, or that audit's
+ * Reads the saved result of an earlier audit, and gives each group's exposure with its uncertainty, or that audit's
  * refusal. An audit of a whole log serves every group, and one with groups serves those of the same key.
  */
 export async function readSavedExposure(

@@ -28,7 +28,7 @@ async function requireQueries(log: LogHandle, options: JudgeOptions): Promise<vo
   const { item = [] } = await log.findColumns(JUDGED_ROLES);
   if (item.length > 1) return;
   throw new FileError(
-    `${options.files[0]} has no query beside its item, and \`${list}\` needs one. Name both, as in \`item: "query,url"\`, or use \`out\`.`,
+    `${options.files[0]} has no query beside its item, and \`${list}\` needs one. Name both, as in \`item: ["query","url"]\`, or use \`out\`.`,
   );
 }
 

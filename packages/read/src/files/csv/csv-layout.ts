@@ -48,8 +48,8 @@ export async function csvLayout(database: Database, file: LogFile, hints: Header
   const { delimiter, cells } = header;
   if (hints.columns && hints.columns.length !== cells.length) {
     throw new FileError(
-      `${file.path} has ${cells.length} columns, and --columns names ${hints.columns.length}. Name each one in order, ` +
-        `or pass --delimiter if it is not ${JSON.stringify(delimiter)}.`,
+      `${file.path} has ${cells.length} columns, and \`columns\` names ${hints.columns.length}. Name each one in order, ` +
+        `or pass \`delimiter\` if it is not ${JSON.stringify(delimiter)}.`,
     );
   }
   const given = hints.columns ?? published;
