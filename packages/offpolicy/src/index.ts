@@ -33,6 +33,14 @@ export type { CompanyCheck, FeedFlaws, FlawCheck, Rivals } from "./flaws/checks"
 export { type ConditionedClicks, type ConditionInput, conditionOnClicks } from "./flaws/condition-on-clicks";
 export type { FitFlaws } from "./flaws/diagnose";
 export type { ReadFeeds } from "./flaws/returning-readers";
+export {
+  type ComparisonInput,
+  compareEstimates,
+  type Heterogeneity,
+  type StandOut,
+} from "./groups/compare-estimates";
+export type { GroupEstimate } from "./groups/pool";
+export { curveShifts, type OnCurve } from "./groups/shared-curve";
 export type { FeedRows } from "./input/feed-rows";
 export type { Feeds } from "./input/feeds";
 export type { Identifiers } from "./input/identifiers";
