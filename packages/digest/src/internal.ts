@@ -2,9 +2,9 @@
 
 export { isDigest } from "./codec/container";
 export { distinctSources } from "./codec/merge";
+export { sum } from "./counts/collections";
 export { suppressRivals } from "./counts/company";
-export { sum } from "./counts/consistency";
-export { sortGroups } from "./counts/group";
+export { requireSuppress, sortGroups } from "./counts/group";
 export { checkStoredName, checkStoredValues } from "./counts/identifiers";
 export { inconsistent } from "./counts/laws";
 export { mixedRankBases } from "./counts/rank-base";
@@ -20,7 +20,6 @@ export {
 } from "./counts/value-rules";
 export { poolViewpoints } from "./counts/viewpoints";
 export { isZip } from "./npz/archive";
-export { requireSuppress } from "./options";
 export { SYNTAX } from "./warehouse/dialects";
 export { digestFromTable } from "./warehouse/from-table";
 export {

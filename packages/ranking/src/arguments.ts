@@ -14,6 +14,11 @@ export const NON_NEGATIVE: NumberRule = {
   accepts: (value) => Number.isFinite(value) && value >= 0,
 };
 
+export const POSITIVE: NumberRule = {
+  expected: "a finite number above 0",
+  accepts: (value) => Number.isFinite(value) && value > 0,
+};
+
 export const FRACTION: NumberRule = {
   expected: "a number from 0 to 1",
   accepts: (value) => value >= 0 && value <= 1,
@@ -66,8 +71,3 @@ export function checkShares(argument: string, weights: ArrayLike<number>, length
   checkNumber(`the sum of ${argument}`, total, POSITIVE);
   return checked.map((weight) => weight / total);
 }
-
-export const POSITIVE: NumberRule = {
-  expected: "a finite number above 0",
-  accepts: (value) => Number.isFinite(value) && value > 0,
-};

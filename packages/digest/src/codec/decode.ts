@@ -1,5 +1,6 @@
 import type { Cells } from "@feedaudit/logs";
-import { checkCounts, sum } from "../counts/consistency";
+import { sum } from "../counts/collections";
+import { checkCounts } from "../counts/consistency";
 import type { CountGroup } from "../counts/group";
 import { checkWhole, inconsistent, toRanks } from "../counts/laws";
 import { ColumnReader, MAX_VALUE_BYTES } from "./columns";

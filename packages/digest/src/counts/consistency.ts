@@ -1,5 +1,6 @@
 import { MAX_RANK } from "@feedaudit/contract";
 import type { Cells, FeedProfiles, Tally } from "@feedaudit/logs";
+import { dot, sum } from "./collections";
 import { checkCompany } from "./company";
 import type { CountGroup, PropensityCells } from "./group";
 import { checkWhole, inconsistent, type Numbers } from "./laws";
@@ -138,17 +139,4 @@ function checkEqual(
   [there, expected]: [string, number],
 ): void {
   if (found !== expected) inconsistent(`for ${name}, ${here} give ${found} and ${there} give ${expected}`);
-}
-
-/** The sum of a column. */
-export function sum(values: Numbers): number {
-  let total = 0;
-  for (let index = 0; index < values.length; index++) total += values[index];
-  return total;
-}
-
-function dot(left: Numbers, right: Numbers): number {
-  let total = 0;
-  for (let index = 0; index < left.length; index++) total += left[index] * right[index];
-  return total;
 }

@@ -1,3 +1,4 @@
+import { InputError } from "@feedaudit/contract";
 import type { Tally } from "@feedaudit/logs";
 import { compareText } from "./collections";
 import type { ViewpointCounts } from "./viewpoints";
@@ -25,4 +26,10 @@ export function sortGroups<Group extends { key: string | null }>(groups: readonl
   return groups.toSorted(
     (left, right) => numberIn(left.key) - numberIn(right.key) || compareText(left.key ?? "", right.key ?? ""),
   );
+}
+
+/** Checks the number of impressions under which a group's cells are left out. */
+export function requireSuppress(suppress: number): void {
+  if (Number.isSafeInteger(suppress) && suppress >= 1) return;
+  throw new InputError({ argument: "suppress", value: suppress, expected: "a whole number of at least 1" });
 }

@@ -1,6 +1,7 @@
 import { DigestError } from "@feedaudit/contract";
 import { type Cells, type FeedProfiles, type FormCounts, KeyIndex, type Tally } from "@feedaudit/logs";
-import { checkCounts, checkPart, sum } from "../counts/consistency";
+import { sum } from "../counts/collections";
+import { checkCounts, checkPart } from "../counts/consistency";
 import type { CountGroup } from "../counts/group";
 import { checkWhole, inconsistent, toRanks } from "../counts/laws";
 import { type Archive, openArchive } from "./archive";

@@ -1,6 +1,6 @@
 import { checkOptionNames, InputError } from "@feedaudit/contract";
+import { requireSuppress } from "../counts/group";
 import { checkStoredName } from "../counts/identifiers";
-import { requireSuppress } from "../options";
 import { DIALECTS, type Dialect } from "./dialects";
 
 /** The table and its columns. The query cannot see the table, so no column is guessed. */

@@ -5,6 +5,10 @@ import { planQuery, type QueryOptions, type QueryPlan } from "./query-options";
 import { rowSteps } from "./row-steps";
 import { formatSteps, type Step } from "./step";
 
+// Only one shuffle, which gathers each feed, moves all of the log's rows. The sums on company read the table twice
+// more, to size each group and to draw its sample, and then work in a single task on at most four million rows.
+// Numbering the items is a single task too, and grows with the cells.
+
 const PREAMBLE = `-- Reduces a click log to the counts that feedaudit needs. It reads one table and writes nothing.
 -- Export the whole result, as CSV or Parquet, then run: feedaudit audit FILE
 `;
@@ -20,14 +24,14 @@ export function tallyQuery(options: QueryOptions): string {
     formatSteps([
       ...rowSteps(plan),
       ...countSteps(plan),
-      ...(plan.feed.length > 0 ? [...companySteps(plan), together(plan)] : []),
+      ...(plan.feed.length > 0 ? [...companySteps(plan), countsAndSums(plan)] : []),
       ...(storesText(plan) ? withholdSteps() : []),
       sealed(plan),
     ])
   );
 }
 
-function together(plan: QueryPlan): Step {
+function countsAndSums(plan: QueryPlan): Step {
   return {
     name: "together",
     comment: "The counts and the sums.",

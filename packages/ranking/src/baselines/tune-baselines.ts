@@ -1,4 +1,4 @@
-import { checkOptionNames, type Refusal } from "@feedaudit/contract";
+import { checkOptionNames, type Refusal, refuse } from "@feedaudit/contract";
 import { checkNumber, NON_NEGATIVE } from "../arguments";
 import { type FeedSummary, summarise } from "../feeds/describe-feed";
 import { checkProblem, type FeedProblem, PROBLEM_OPTIONS, type Problem } from "../feeds/problem";
@@ -95,7 +95,7 @@ function bestTrial(
   if (passing.length === 0) {
     const highest = Math.max(...diversities).toFixed(3);
     const message = `No setting of ${baseline} that was tried meets the floor of ${problem.floor}. The most diverse reaches ${highest}.`;
-    return { baseline, status: "refused", reason: "floor-not-met", message };
+    return { baseline, ...refuse("floor-not-met", message) };
   }
   const { setting, feed } = passing.reduce((best, trial) =>
     engagementOf(problem, trial.feed) > engagementOf(problem, best.feed) ? trial : best,

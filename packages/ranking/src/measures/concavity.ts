@@ -17,9 +17,7 @@ const SUM_PENALTY = 100;
 /** Far more than a Cholesky factorisation of these matrices can be wrong by. */
 const CURVATURE_MARGIN = 1e-8;
 
-/**
- * A factor `L` with `dᵀ M d = α |d|² + |Lᵀ d|²` for every change of shares; null if α is too large for one.
- */
+/** A factor `L` with `dᵀ M d = α |d|² + |Lᵀ d|²` for every change of shares; null if α is too large for one. */
 export function factorBeyond(
   { matrix, viewpoints }: QuadraticMeasure,
   curvature: number,

@@ -1,7 +1,7 @@
 import { FLOOR_TOLERANCE } from "../feeds/problem";
 import { concaveEnvelope } from "../measures/concavity";
 import type { ConcaveTerms } from "../measures/separable";
-import { TangentTerms } from "../search/tangent-terms";
+import { TangentTerms } from "../measures/tangent-terms";
 import { Scored } from "./leader";
 import type { Shortlist } from "./shortlist";
 

@@ -1,5 +1,5 @@
 import { FLOOR_TOLERANCE } from "../feeds/problem";
-import { diversityCeiling } from "../search/diversity-ceiling";
+import { diversityCeiling } from "../measures/diversity-ceiling";
 import { Leader } from "./leader";
 import { checkRequest, type RerankOptions } from "./options";
 import { Relaxation, termsAround } from "./relaxation";
@@ -8,6 +8,15 @@ import { type Shortlist, shortlist } from "./shortlist";
 import { Tabu } from "./tabu";
 import { tighten } from "./tighten";
 import { Walk } from "./walk";
+
+// This search places distinct candidates, in a fixed and small amount of work. `bestFeed` lets a viewpoint fill any
+// number of slots, and works until it has a proof. They share the measures and their tangents, and nothing else fits both.
+//
+// 1. Diversity lies under any tangent, and under a tangent the best feed is a sort by score plus a bonus for each
+//    viewpoint. Eighty such sorts give starting feeds and the bound (`tighten`). Limits on shares add to the bonuses.
+// 2. `Tabu` gives a slot to another viewpoint, or swaps two, weaving across the floor. Tight limits on every share are
+//    its hardest case, and gain most from more `effort`.
+// 3. `Walk` tries the partial feeds that the same tangent cannot rule out, and proves the result if it finishes.
 
 /** A problem with at most this many layouts is always solved exactly. */
 const SMALL = 100_000;

@@ -1,6 +1,6 @@
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { FLOOR_TOLERANCE } from "../feeds/problem";
-import { type Transfers, trackTransfers } from "../search/transfers";
+import { type Transfers, trackTransfers } from "../measures/transfers";
 import { type Leader, Scored, TIE } from "./leader";
 import { MoveValues } from "./move-values";
 import type { TermsAround } from "./relaxation";
@@ -65,7 +65,7 @@ export class Tabu {
 
   private restart(layout: Int32Array): void {
     this.current.layout.set(layout);
-    this.transfers = trackTransfers(this.list, this.current.score().shares.slice());
+    this.transfers = trackTransfers(this.list.measure, this.current.score().shares.slice());
     this.lastGain = this.step;
     if (this.leader.complies || this.step === 0) this.floorPrice = FIRST_PRICE * this.multiplier;
   }

@@ -36,7 +36,7 @@ export class Walk implements Prefix {
   /** Whether it finished within so many nodes, which proves that the leader is the best. */
   run(nodes: number): boolean {
     this.nodesLeft = nodes;
-    if (this.isOpen()) this.branch(this.list.places, () => this.finish());
+    if (this.isOpen()) this.branch(this.list.places, () => this.leader.offer(this.trial.score()));
     return this.nodesLeft >= 0;
   }
 
@@ -48,10 +48,6 @@ export class Walk implements Prefix {
       highest = Math.max(highest, relaxation.boundAfter(this, highest));
     });
     return highest;
-  }
-
-  private finish(): void {
-    this.leader.offer(this.trial.score());
   }
 
   private branch(lastDepth: number, visit: () => void): void {

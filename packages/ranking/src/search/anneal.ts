@@ -1,9 +1,9 @@
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { descendingOrder } from "../algebra/vectors";
 import { engagementOf, fillShares, flooredDiversity } from "../feeds/score";
+import { type Transfers, trackTransfers } from "../measures/transfers";
 import type { Steps } from "./budget";
 import type { Incumbent } from "./incumbent";
-import { type Transfers, trackTransfers } from "./transfers";
 
 const MOVES_PER_STAGE = 64;
 const STAGES_BETWEEN_PAUSES = 128;
@@ -71,7 +71,7 @@ class Annealer {
     this.feed = start.feed.slice();
     this.byAttention = descendingOrder(problem.attention);
     this.transfers = trackTransfers(
-      problem,
+      problem.measure,
       fillShares(new Float64Array(problem.viewpoints), this.feed, problem.weights),
     );
     this.engagement = engagementOf(problem, this.feed);

@@ -18,11 +18,18 @@ import {
   type Problem,
 } from "../feeds/problem";
 import { meetsFloor } from "../feeds/score";
+import { diversityCeiling } from "../measures/diversity-ceiling";
 import { Budget, LIMIT_OPTIONS, type SearchLimits, type Steps } from "./budget";
-import { diversityCeiling } from "./diversity-ceiling";
 import { Incumbent } from "./incumbent";
 import { maximise, settleTies } from "./maximise";
 import { diverseFeed } from "./starting-feed";
+
+// For any λ ≥ 0, a feed that meets the floor earns at most `engagement + λ (diversity − floor)`, and every bound is a
+// bound on that. Heuristics choose the multipliers, anchors and starting feeds, which affect only speed.
+//
+// The search first maximises diversity, until some feed meets the floor. It then maximises engagement in the same way
+// (`maximise`), and last settles ties. `slots/` has the bounds for a floor on exposed diversity. `counts/` has those
+// for slots that all weigh the same, where only the number that each viewpoint gets matters.
 
 /** What a search can end with. */
 export type SearchResult = BestFeed | FloorUnreachable | SearchStopped;

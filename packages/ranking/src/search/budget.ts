@@ -32,9 +32,7 @@ export type Steps<Result = void> = Generator<number, Result, void>;
 const LIMIT: NumberRule = { expected: "a number, 0 or more", accepts: (value) => value >= 0 };
 const MILLISECONDS_BETWEEN_BREAKS = 50;
 
-/**
- * Runs steps until they end or a limit is reached. It is the only part of the search that reads the clock.
- */
+/** Runs steps until they end or a limit is reached. It is the only part of the search that reads the clock. */
 export class Budget {
   private readonly gap: number | undefined;
   private readonly timeLimit: number;

@@ -26,9 +26,7 @@ export interface Frontier {
   points: (SearchResult & { floor: number })[];
 }
 
-/**
- * What each level of diversity costs. Cost never falls as the floor rises, even where a search stops early.
- */
+/** What each level of diversity costs. Cost never falls as the floor rises, even where a search stops early. */
 export async function costFrontier(options: FrontierOptions): Promise<Frontier> {
   checkOptionNames(options, [
     "floors",

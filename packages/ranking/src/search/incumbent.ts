@@ -40,9 +40,7 @@ export class Incumbent {
     this.offer(start);
   }
 
-  /**
-   * Keeps the feed if it is the best so far. Values are always computed afresh here, never taken on trust.
-   */
+  /** Keeps the feed if it is the best so far. Values are always computed afresh here, never taken on trust. */
   offer(feed: Int32Array): void {
     const { problem } = this;
     const value = this.goal === "engagement" ? engagementOf(problem, feed) : flooredDiversity(problem, feed);
@@ -71,9 +69,7 @@ export class Incumbent {
     if (upperBound < this.upperBound) this.upperBound = upperBound;
   }
 
-  /**
-   * Takes the bound that follows from parts which hold, between them, every feed that could beat this one.
-   */
+  /** Takes the bound that follows from parts which hold, between them, every feed that could beat this one. */
   tightenTo(parts: readonly { bound: number }[]): void {
     this.tighten(parts.reduce((highest, part) => Math.max(highest, part.bound), this.value));
   }

@@ -1,7 +1,7 @@
 import { descendingOrder } from "../algebra/vectors";
 import type { Problem } from "../feeds/problem";
 import { fillShares } from "../feeds/score";
-import { trackTransfers } from "./transfers";
+import { trackTransfers } from "../measures/transfers";
 
 const SWEEPS = 4;
 
@@ -21,7 +21,7 @@ export function diverseFeed(problem: Problem): Int32Array {
     );
     shares[feed[slot]] += weights[slot];
   }
-  const transfers = trackTransfers(problem, fillShares(shares, feed, weights));
+  const transfers = trackTransfers(problem.measure, fillShares(shares, feed, weights));
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     for (const slot of heaviestFirst) {
       for (let to = 0; to < viewpoints; to++) {

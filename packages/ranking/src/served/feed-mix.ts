@@ -5,9 +5,7 @@ import { xLogX } from "../measures/separable";
 /** The most distinct viewpoints that a log may have. */
 export const MAX_LABELS = 65_535;
 
-/**
- * Whole feeds, an entry per row. A feed's rows are adjacent, in any order of rank, and ranks may be skipped.
- */
+/** Whole feeds, an entry per row. A feed's rows are adjacent, in any order of rank, and ranks may be skipped. */
 export interface ServedFeeds {
   /** Feed `f` holds rows `feedOffsets[f]` up to `feedOffsets[f + 1]`. */
   feedOffsets: Uint32Array;
@@ -40,9 +38,7 @@ function badRank(index: number, value: number): InputError {
   return new InputError({ argument: "ranks", index, value, expected: "a rank from 1, once per feed" });
 }
 
-/**
- * The viewpoints of one feed at a time. Its work depends on the feed's length, not on the number of labels.
- */
+/** The viewpoints of one feed at a time. Its work depends on the feed's length, not on the number of labels. */
 export class FeedMix {
   /** One more than the highest viewpoint seen. */
   labels = 0;

@@ -1,4 +1,4 @@
-import { checkOptionNames, MAX_RANK, type Refusal } from "@feedaudit/contract";
+import { checkOptionNames, MAX_RANK, type Refusal, refuse } from "@feedaudit/contract";
 import { sum } from "../algebra/vectors";
 import { checkNumber, checkNumbers, wholeNumber } from "../arguments";
 import { ATTENTION_OPTIONS, type AttentionOptions, attentionCurve } from "../feeds/attention";
@@ -61,7 +61,8 @@ const MESSAGES = {
 /**
  * The diversity of all feeds' shares taken together. Pooled shares are the mean of the feeds' shares, each
  * feed weighted by its rows or its total attention, so a concave measure of them is at least the same
- * weighted mean of the measure. That is the plain mean only when all feeds have the same ranks. The
+ * weighted mean of the measure. That is the plain mean only when all feeds have the same ranks: a feed of 2
+ * slots with entropy 1 and one of 98 slots with entropy 0 have a mean of 0.5, and pool to 0.08. The
  * difference of two bounds says nothing of burial.
  */
 export function pooledDiversity(
@@ -91,7 +92,7 @@ export function pooledDiversity(
   if (measure.kind === "quadratic" && options.distances !== undefined && !isConcave(measure)) {
     const message =
       "With these distances the measure is not concave, so pooled shares bound nothing. Measure the rows of each feed.";
-    return { status: "refused", reason: "not-concave", message };
+    return refuse("not-concave", message);
   }
 
   const served = Array.from(impressions.keys()).filter((entry) => impressions[entry] > 0);

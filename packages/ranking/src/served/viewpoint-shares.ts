@@ -20,7 +20,7 @@ export interface ViewpointShare {
   ranksLowerInterval: Interval | null;
   /** The least and the most that `ratio` can be in these feeds, under any attention that never rises with rank. */
   ratioBounds: { low: number; high: number } | null;
-  /** By `ratio`, or else by `ranksLower`. The level holds for all viewpoints together. */
+  /** By `ratio`, or else by `ranksLower`. So that a long list does not accuse by chance, the level holds for all together. */
   verdict: "buried" | "favoured" | "unclear";
 }
 

@@ -1,6 +1,6 @@
 import type { Database } from "../duckdb/database";
 import { jsonLayout } from "../files/json-layout";
-import { readHead } from "../files/stage-file";
+import { readHead } from "../files/raw-bytes";
 import type { Layout, LogFile } from "../files/table";
 import type { EventFormat } from "./event-format";
 import { linesLayout } from "./lines";

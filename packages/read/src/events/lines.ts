@@ -2,7 +2,7 @@ import { FileError } from "@feedaudit/contract";
 import { quoted } from "../columns/find-column";
 import type { Database } from "../duckdb/database";
 import { pathList } from "../duckdb/quote";
-import { MAX_LINE_BYTES } from "../files/search-lines";
+import { MAX_LINE_BYTES } from "../files/raw-bytes";
 import { fieldName, type Layout, numberedRelation, type Table, TEXT } from "../files/table";
 
 const FIELDS = [{ name: "line", shape: TEXT }];

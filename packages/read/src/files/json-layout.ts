@@ -1,9 +1,8 @@
 import type { Database } from "../duckdb/database";
 import { describe } from "../duckdb/describe";
-import { identifier, literal, pathList } from "../duckdb/quote";
-import { bytePattern, MAX_LINE_BYTES, someLines } from "./search-lines";
-import { readHead } from "./stage-file";
-import { type Field, type Layout, type LogFile, numberedRelation, type Shape, TEXT } from "./table";
+import { literal, pathList } from "../duckdb/quote";
+import { bytePattern, MAX_LINE_BYTES, readHead, someLines } from "./raw-bytes";
+import { type Field, type Layout, type LogFile, numberedRelation, TEXT, typeName } from "./table";
 
 const FIRST_RECORDS = 2048;
 const ALL_RECORDS = -1;
@@ -12,13 +11,6 @@ function withTextValues({ name, shape }: Field): Field {
   if ("kind" in shape) return { name, shape: TEXT };
   if ("list" in shape) return { name, shape: { list: withTextValues({ name, shape: shape.list }).shape } };
   return { name, shape: { fields: shape.fields.map(withTextValues) } };
-}
-
-/** DuckDB's name for a shape. */
-export function typeName(shape: Shape): string {
-  if ("kind" in shape) return shape.type;
-  if ("list" in shape) return `${typeName(shape.list)}[]`;
-  return `STRUCT(${shape.fields.map((field) => `${identifier(field.name)} ${typeName(field.shape)}`).join(", ")})`;
 }
 
 /** Whether later records may have what the first lacked. In flat records, that can only be a key under a new name. */

@@ -1,5 +1,5 @@
 import { closeSync, constants, createReadStream, createWriteStream, openSync, writeSync } from "node:fs";
-import { open, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Transform } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -7,23 +7,13 @@ import { createGunzip } from "node:zlib";
 import { FileError } from "@feedaudit/contract";
 import type { Database } from "../duckdb/database";
 import { foreignFormat } from "./foreign-formats";
+import { readHead } from "./raw-bytes";
 import type { LogFile } from "./table";
 
 type Step = Transform | ((bytes: AsyncIterable<Buffer>) => AsyncIterable<string>);
 
 const BLOCK_BYTES = 1 << 20;
 const TAIL_BYTES = 1 << 16;
-
-/** The first bytes of a file, from `position` on. */
-export async function readHead(path: string, length: number, position = 0): Promise<Buffer> {
-  const handle = await open(path);
-  try {
-    const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(length), 0, length, position);
-    return buffer.subarray(0, bytesRead);
-  } finally {
-    await handle.close();
-  }
-}
 
 async function copy(database: Database, path: string, ...steps: Step[]): Promise<string> {
   database.signal?.throwIfAborted();

@@ -1,3 +1,4 @@
+import { identifier } from "../duckdb/quote";
 import type { Note } from "./note";
 import type { SourceFile } from "./source-file";
 
@@ -15,6 +16,13 @@ export interface Field {
 
 /** The shape of every value in a text file. */
 export const TEXT: Shape = { kind: "text", type: "VARCHAR" };
+
+/** DuckDB's name for a shape. */
+export function typeName(shape: Shape): string {
+  if ("kind" in shape) return shape.type;
+  if ("list" in shape) return `${typeName(shape.list)}[]`;
+  return `STRUCT(${shape.fields.map((field) => `${identifier(field.name)} ${typeName(field.shape)}`).join(", ")})`;
+}
 
 /** A value, or a list of values, in each row. Members of structs are named `parent.member`. */
 export interface Column {

@@ -9,6 +9,8 @@ import { driftTerm, trendSteps, trendTerms } from "./trend-steps";
 import { typicalitySteps } from "./typicality-steps";
 import { GROUP, over, upTo } from "./windows";
 
+// A row's "company" is the rest of its feed. Whether it predicts the row's click is what the checks for flaws ask.
+
 const DIGITS = 7;
 /** Smaller sums are rounding error. */
 const LEAST_SUM = "1e-9";

@@ -3,6 +3,7 @@ import type { QueryPlan } from "../query-options";
 import { adding, indicator, onlyIf, type Step } from "../step";
 import { CELL, FEED, GROUP, total } from "./windows";
 
+/** A part whose clicks vary less is too far from normal. A hair over 2, so that engines agree on a variance of exactly 2. */
 const MIN_VARIANCE = "2.000000001";
 /** Sets stand for a query only if at least one feed in this many has a set that recurs. */
 const RECURRING_ONE_IN = 3;

@@ -1,6 +1,7 @@
 import { adding, type Step } from "../step";
 import { FEED, GROUP, ITEM, over, total, totalAbove, upTo } from "./windows";
 
+// `standing.ts` and `appeal-above.ts` in `logs` explain these values and the sums that they go into.
 const PRIOR_ROWS = 2;
 const NEIGHBOURS = 3;
 const RIVAL_DEPTH = "LEAST(12, 0.6 * (one * feed_length))";

@@ -3,6 +3,7 @@ import type { QueryPlan } from "../query-options";
 import { adding, caseOf, indicator, keyParts, listOf, onlyIf, type Step } from "../step";
 import { FEED, GROUP, over, total, upTo } from "./windows";
 
+// `typicality.ts` in `logs` explains these values and the sum that they go into.
 const TOP_ROWS = 10;
 const COMMON_ITEMS = 512;
 const PRIOR_PAIRS = 5;

@@ -1,16 +1,14 @@
 import { concaveEnvelope } from "../../measures/concavity";
+import { TangentTerms } from "../../measures/tangent-terms";
 import type { Steps } from "../budget";
 import type { Incumbent } from "../incumbent";
-import { TangentTerms } from "../tangent-terms";
 import type { Part, SearchSpace, Tree } from "../tree";
 import { CommittedBend } from "./committed-bend";
 import { findAnchor } from "./count-anchor";
 import { CountTables } from "./count-tables";
 import { CountTree } from "./count-tree";
 
-/**
- * Deep in the tree the best λ differs from the root's, so each node is bounded at several multiples of it.
- */
+/** Deep in the tree the best λ differs from the root's, so each node is bounded at several multiples of it. */
 const MULTIPLES = [1, 0.8, 1.25, 0.5, 2, 0, 8, 1000];
 const MAX_ANCHOR_STEPS = 500;
 const GOLDEN_SECTIONS = 24;

@@ -10,9 +10,7 @@ export class CountTree implements Tree {
   readonly levels: number;
   work = 0;
   private readonly counts: Int32Array;
-  /**
-   * By level, before its choice: slots used, engagement, and a bound on what the choices add to diversity.
-   */
+  /** By level, before its choice: slots used, engagement, and a bound on what the choices add to diversity. */
   private readonly used: Int32Array;
   private readonly engagement: Float64Array;
   private readonly diversity: Float64Array;

@@ -11,9 +11,7 @@ interface Column extends Bundle {
 }
 
 const NEWTON_STEPS = 12;
-/**
- * μ and λ must travel far on slight gradients, so they are damped this much less than the prices of slots.
- */
+/** μ and λ must travel far on slight gradients, so they are damped this much less than the prices of slots. */
 const SHARED_DAMPING = 1e-2;
 const BUNDLES_KEPT = 16;
 /** Bundles this many temperatures below a viewpoint's best have no weight to speak of. */
@@ -53,9 +51,7 @@ export class PriceModel {
     return { slots: point.slice(0, slots), share: point[slots], floor: point[slots + 1] };
   }
 
-  /**
-   * Adds the bundle if it beats all that the viewpoint has at the present prices, and returns by how much.
-   */
+  /** Adds the bundle if it beats all that the viewpoint has at the present prices, and returns by how much. */
   addIfBetter(viewpoint: number, bundle: Bundle): number {
     const column = this.toColumn(bundle);
     const lead = profit(column, this.point) - Math.max(...this.profits(viewpoint));

@@ -11,9 +11,7 @@ const SHARE_TOLERANCE = 1e-7;
  */
 export class ShareOrder {
   private readonly byRelevance: Int32Array;
-  /**
-   * Whether the viewpoint at each place is so much more relevant than the next that an exchange is no tie.
-   */
+  /** Whether the viewpoint at each place is so much more relevant than the next that an exchange is no tie. */
   private readonly leadsNext: Uint8Array;
   /** The previous viewpoint of the same relevance, or −1. */
   private readonly twins: Int32Array;
@@ -28,9 +26,7 @@ export class ShareOrder {
     );
   }
 
-  /**
-   * Whether the open weight is enough to lift every share to the level of those that it must not be under.
-   */
+  /** Whether the open weight is enough to lift every share to the level of those that it must not be under. */
   canBeRestored(shares: Float64Array, open: number): boolean {
     const { byRelevance, leadsNext } = this;
     let largest = 0;

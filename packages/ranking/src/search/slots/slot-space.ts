@@ -1,9 +1,9 @@
 import { sum } from "../../algebra/vectors";
 import { concaveEnvelope } from "../../measures/concavity";
 import type { ConcaveTerms } from "../../measures/separable";
+import { TangentTerms } from "../../measures/tangent-terms";
 import { type Steps, within } from "../budget";
 import type { Incumbent } from "../incumbent";
-import { TangentTerms } from "../tangent-terms";
 import type { Part, SearchSpace, Tree } from "../tree";
 import { CompletionTables } from "./completion-tables";
 import { FluidBound } from "./fluid-bound";

@@ -1,4 +1,4 @@
-import { completionCeiling } from "../diversity-ceiling";
+import { completionCeiling } from "../../measures/diversity-ceiling";
 import type { Incumbent } from "../incumbent";
 import { precedes, type Quest, type Tree } from "../tree";
 import type { CompletionTables } from "./completion-tables";

@@ -4,8 +4,7 @@ import { CompressionType, compressionRegistry, type RecordBatch, RecordBatchRead
 import { decompress } from "fzstd";
 import { decompressFrameSync } from "lz4-napi";
 import type { Database } from "../../duckdb/database";
-import { typeName } from "../json-layout";
-import { type Field, fieldName, type Layout, type LogFile } from "../table";
+import { type Field, fieldName, type Layout, type LogFile, typeName } from "../table";
 import { copyArrow, logicalType, shapeOfArrow } from "./arrow-columns";
 import { skipOtherFields } from "./skip-fields";
 import { isStandIn, withStandIns } from "./stand-ins";

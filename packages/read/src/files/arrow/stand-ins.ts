@@ -36,9 +36,14 @@ function withStandIn(field: Encoded): Encoded[] {
   ];
 }
 
+const decoder = Schema as unknown as { decode(schema: Encoded, ...rest: unknown[]): Schema };
+const { decode } = decoder;
+/** How many jobs are using the lenient decoder. */
+let jobs = 0;
+
 /**
  * Runs `job` while the library takes run-end encoded columns and list views for types that it knows. It would otherwise
- * refuse the whole file over a column that nobody reads.
+ * refuse the whole file over a column that nobody reads. Inside a struct or a list, it still does.
  */
 export async function withStandIns<Value>(job: () => Promise<Value>): Promise<Value> {
   if (jobs++ === 0) decoder.decode = decodeLeniently;
@@ -48,10 +53,6 @@ export async function withStandIns<Value>(job: () => Promise<Value>): Promise<Va
     if (--jobs === 0) decoder.decode = decode;
   }
 }
-
-const decoder = Schema as unknown as { decode(schema: Encoded, ...rest: unknown[]): Schema };
-const { decode } = decoder;
-let jobs = 0;
 
 function decodeLeniently(schema: Encoded, ...rest: unknown[]): Schema {
   const fields = Array.from({ length: schema.fieldsLength() }, (_, index) => schema.fields(index)).flatMap(

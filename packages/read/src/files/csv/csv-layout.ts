@@ -1,8 +1,7 @@
 import { FileError } from "@feedaudit/contract";
 import type { Database } from "../../duckdb/database";
 import { literal, pathList } from "../../duckdb/quote";
-import { MAX_LINE_BYTES } from "../search-lines";
-import { readHead } from "../stage-file";
+import { MAX_LINE_BYTES, readHead } from "../raw-bytes";
 import { fieldName, type Layout, type LogFile, numberedRelation, TEXT } from "../table";
 import { findHeader, lineCount } from "./find-header";
 import { chooseQuoting, NO_QUOTES } from "./quoting";

@@ -2,7 +2,7 @@ import { FileError } from "@feedaudit/contract";
 import { type Database, QueryFailure } from "../../duckdb/database";
 import { literal } from "../../duckdb/quote";
 import type { Note } from "../note";
-import { bytePattern, someLines } from "../search-lines";
+import { bytePattern, someLines } from "../raw-bytes";
 import type { LogFile } from "../table";
 
 const STANDARD_QUOTES = `quote = '"', escape = '"'`;

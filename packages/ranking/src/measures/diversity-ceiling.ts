@@ -1,15 +1,18 @@
 import { sum } from "../algebra/vectors";
-import type { Problem } from "../feeds/problem";
+import type { Measure } from "./measure";
 
 const ROUNDING_MARGIN = 1e-12;
 
+/** A measure, and what each slot adds to its viewpoint's share. */
+interface Measured {
+  measure: Measure;
+  weights: Float64Array;
+  viewpoints: number;
+  diversityOf(shares: Float64Array): number;
+}
+
 /** A bound on the diversity of any feed that needs no search. */
-export function diversityCeiling({
-  measure,
-  weights,
-  viewpoints,
-  diversityOf,
-}: Pick<Problem, "measure" | "weights" | "viewpoints" | "diversityOf">): number {
+export function diversityCeiling({ measure, weights, viewpoints, diversityOf }: Measured): number {
   if (measure.kind === "quadratic")
     return (
       measure.constant - measure.matrix.reduce((least, entry) => Math.min(least, entry)) + ROUNDING_MARGIN
@@ -22,7 +25,7 @@ export function diversityCeiling({
  * the `eligible` viewpoints. What each of those already holds is treated as one more indivisible piece.
  */
 export function completionCeiling(
-  problem: Problem,
+  { diversityOf }: Measured,
   shares: Float64Array,
   open: Float64Array,
   eligible: Int32Array,
@@ -31,7 +34,7 @@ export function completionCeiling(
   const completed = shares.slice();
   for (const [place, share] of evenestShares(pieces, eligible.length).entries())
     completed[eligible[place]] = share;
-  return problem.diversityOf(completed) + ROUNDING_MARGIN;
+  return diversityOf(completed) + ROUNDING_MARGIN;
 }
 
 /**

@@ -1,6 +1,6 @@
 import { dot } from "../algebra/vectors";
-import type { QuadraticMeasure } from "../measures/quadratic";
-import type { ConcaveTerms } from "../measures/separable";
+import type { QuadraticMeasure } from "./quadratic";
+import type { ConcaveTerms } from "./separable";
 
 /**
  * One term per viewpoint, whose sum is at least a concave quadratic measure and touches it at `anchor`. With

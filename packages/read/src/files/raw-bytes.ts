@@ -4,6 +4,17 @@ import { open } from "node:fs/promises";
 export const MAX_LINE_BYTES = 4 * 2 ** 20;
 const BLOCK_BYTES = 2 ** 20;
 
+/** The first bytes of a file, from `position` on. */
+export async function readHead(path: string, length: number, position = 0): Promise<Buffer> {
+  const handle = await open(path);
+  try {
+    const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(length), 0, length, position);
+    return buffer.subarray(0, bytesRead);
+  } finally {
+    await handle.close();
+  }
+}
+
 /**
  * Whether `holds` is true of any block of a file. Blocks are whole lines, so a line too long for one counts as a
  * find. It is the cheap look that tells whether a guess from the first lines must be checked by a parser.

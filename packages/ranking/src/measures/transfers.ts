@@ -1,6 +1,6 @@
-import type { Problem } from "../feeds/problem";
-import type { QuadraticMeasure } from "../measures/quadratic";
-import type { SeparableMeasure } from "../measures/separable";
+import type { Measure } from "./measure";
+import type { QuadraticMeasure } from "./quadratic";
+import type { SeparableMeasure } from "./separable";
 
 /** Follows diversity as share moves from one viewpoint to another, without computing it afresh. */
 export interface Transfers {
@@ -9,7 +9,7 @@ export interface Transfers {
   apply(from: number, to: number, amount: number): void;
 }
 
-export function trackTransfers({ measure }: Pick<Problem, "measure">, shares: Float64Array): Transfers {
+export function trackTransfers(measure: Measure, shares: Float64Array): Transfers {
   return measure.kind === "separable"
     ? new TermTransfers(measure, shares)
     : new QuadraticTransfers(measure, shares);
