@@ -33,11 +33,11 @@ export { createLog, type LogColumns } from "./create-log";
 export type { Log } from "./log";
 export {
   ALL_SAMPLE_ROWS,
-  type DetailedLog,
   type FeedSample,
   FeedSampler,
   SAMPLE_ROWS,
 } from "./sample/feed-sampler";
+export type { DetailedLog } from "./sample/feed-store";
 export { selectFeeds } from "./sample/select-feeds";
 export { findMoreCrawlers, type Survey, Surveyor, surveyLog } from "./sample/survey";
 export type { Model, SimulationOptions } from "./simulate/parameters";
@@ -48,3 +48,4 @@ export { mergeTallies } from "./tally/merge-tallies";
 export { suppressSmallCells } from "./tally/suppress-small-cells";
 export type { Cells, FeedProfiles, FormCounts, Tally } from "./tally/tally";
 export { TallyBuilder, tallyLog } from "./tally/tally-builder";
+export { type Column, gatherColumn, withRoom } from "./typed-arrays";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkCompanySums, mergeCompanySums, refineItems, simulate, sumCompany, surveyLog } from "../src";
-import { compareRows } from "../src/company/cells";
+import { compareRows } from "../src/company/compared-rows";
 import { sumCovariate } from "../src/company/covariate-sums";
 import { neighbourStanding, standingOf } from "../src/company/standing";
 import { anyRows, logOf, rowsOf } from "./rows";

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { checkLog, checkSwaps, simulate, surveyLog, tallyLog } from "../src";
 import { mix } from "../src/mix";
 import { FeedSampler } from "../src/sample/feed-sampler";
-import { joinFeeds, selectFeeds } from "../src/sample/select-feeds";
+import { selectFeeds } from "../src/sample/select-feeds";
 import { anyRows, logOf, rowsOf } from "./rows";
 
 const feedsOf = ({ feedOffsets, feedHashes, items, ranks }) =>
@@ -70,10 +70,10 @@ test.each([
 );
 
 test("one feed far longer than the rest is a crawler's", () => {
-  const parts = [sound, { ...sound, feeds: 1, slots: 500, base: 0 }].map(
-    (settings) => simulate(settings).log,
-  );
-  expect(crawlersOf(joinFeeds(parts))).toMatchObject({
+  const both = new FeedSampler();
+  for (const settings of [sound, { ...sound, feeds: 1, slots: 500, base: 0 }])
+    both.add(simulate(settings).log);
+  expect(crawlersOf(both.finish())).toMatchObject({
     verdict: "found",
     feeds: 1,
     clicks: 0,

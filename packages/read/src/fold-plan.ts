@@ -34,7 +34,7 @@ export async function foldPlan<State>(
     try {
       const pass = await readPass(
         database,
-        { plan, secondFiles, strategy, takesCounts: fold.takesCounts },
+        { plan, secondFiles, strategy, takesCounts: fold.takesCounts, borrows: fold.borrows },
         (group, key, batch) => {
           groups[group] ??= { key, state: fold.start(key) };
           fold.add(groups[group].state, batch);

@@ -9,9 +9,11 @@ export interface Fold<State> {
   columns: Needs;
   /** Whether `add` heeds a batch's `counts`, as a `TallyBuilder` does. Otherwise totals come as a row for each impression. */
   takesCounts?: boolean;
+  /** Whether `add` keeps no part of a batch. Its memory is then used again, which is faster. */
+  borrows?: boolean;
   /** A group's empty state. It is called afresh if the read must start over, so keep everything in the state. */
   start(key: string | null): State;
-  /** Takes whole feeds, in no particular order. The batch is the caller's to keep. */
+  /** Takes whole feeds, in no particular order. The batch is the caller's to keep, unless it `borrows`. */
   add(state: State, batch: Batch): void;
 }
 
@@ -51,6 +53,7 @@ export async function tallyWith(
   const { source, groups } = await run({
     columns: AUDIT_NEEDS,
     takesCounts: true,
+    borrows: true,
     start: () => new TallyBuilder(),
     add: (builder, batch) => builder.add(batch),
   });

@@ -1,5 +1,5 @@
 import { type Refusal, refuse } from "@feedaudit/contract";
-import { type Groups, groupBy, groupMeans, spreadOverRows, totals } from "../company/groups";
+import { type Groups, groupBy, replaceWithMeans, spreadOverRows, totals } from "../company/groups";
 import { gammaZ } from "../normal";
 import type { FeedSample } from "../sample/feed-sampler";
 import { sum } from "../tally/totals";
@@ -16,7 +16,7 @@ export interface SwapCheck extends FlawCheck {
 const MIN_SWAPPED_FEEDS = 20;
 
 function centred(groups: Groups, values: Float64Array): Float64Array {
-  return groupMeans(groups, values).map((mean, row) => values[row] - mean);
+  return replaceWithMeans(groups, Float64Array.from(values)).map((mean, row) => values[row] - mean);
 }
 
 /** Two centred columns' sum of products over its error, taking only feeds as independent. */

@@ -1,28 +1,74 @@
 import { sum } from "../tally/totals";
-import { type ComparedRows, describeCells } from "./cells";
+import { type Cells, describeCells } from "./cells";
+import type { ComparedRows } from "./compared-rows";
 import { sumCovariate } from "./covariate-sums";
-import { apartFromFeedTotal } from "./feed-total";
-import { type Groups, spreadOverRows, totals } from "./groups";
+import { removeFeedTotal } from "./feed-total";
+import { itemColumn, RANK_SUM } from "./item-table";
 import type { CovariateSums } from "./sums";
 
 /** A rare item's appeal is pulled toward the mean as if by this many more clicks. */
 const PRIOR_CLICKS = 1.5;
 const PRIME = 1009;
 
-/** Parts feeds in two by what they served, so that neither ids nor the order of the log matter. */
-function halvesOf({ feedOffsets, items, ranks }: ComparedRows): Uint8Array {
-  const labels = totals(items, ranks).map((rankSum) => rankSum % PRIME);
-  return spreadOverRows(feedOffsets, new Uint8Array(ranks.length), (start, end) => {
-    let total = 0;
-    for (let row = start; row < end; row++) total += ranks[row] * labels[items.ofRow[row]];
-    return (total % PRIME) % 2;
-  });
+/** The half of each feed, and each item's looks and clicks in the first half and the second, in turn. */
+interface Halves {
+  ofFeed: Uint8Array;
+  looks: Float64Array;
+  clicks: Float64Array;
 }
 
-function splitInTwo({ ofRow, count }: Groups, halves: Uint8Array): Groups {
-  const split = new Uint32Array(ofRow.length);
-  for (let row = 0; row < split.length; row++) split[row] = 2 * ofRow[row] + halves[row];
-  return { ofRow: split, count: 2 * count };
+/** Parts feeds in two by what they served, so that neither ids nor the order of the log matter. */
+function halve({ feedOffsets, items, ranks, clicks, weights, byItem }: ComparedRows): Halves {
+  const labels = new Uint16Array(itemColumn(byItem, RANK_SUM).map((rankSum) => rankSum % PRIME));
+  const { ofRow, count } = items;
+  const ofFeed = new Uint8Array(feedOffsets.length - 1);
+  const [looks, clicked] = [new Float64Array(2 * count), new Float64Array(2 * count)];
+  const halves = { ofFeed, looks, clicks: clicked };
+  for (let feed = 0; feed < ofFeed.length; feed++) {
+    const start = feedOffsets[feed];
+    const end = feedOffsets[feed + 1];
+    let total = 0;
+    for (let row = start; row < end; row++) total += ranks[row] * labels[ofRow[row]];
+    const half = (total % PRIME) & 1;
+    ofFeed[feed] = half;
+    for (let row = start; row < end; row++) {
+      looks[2 * ofRow[row] + half] += (weights ? weights[row] : 1) / ranks[row];
+      if (clicks[row] === 1) clicked[2 * ofRow[row] + half]++;
+    }
+  }
+  return halves;
+}
+
+/** Each item's appeal for use in each half, as the other half shows it. */
+function appealsOf({ looks, clicks }: Halves): Float64Array {
+  const priorLooks = (PRIOR_CLICKS * sum(looks)) / Math.max(1, sum(clicks));
+  const appeals = new Float64Array(looks.length);
+  for (let own = 0; own < appeals.length; own++)
+    appeals[own] = (clicks[own ^ 1] + PRIOR_CLICKS) / (looks[own ^ 1] + priorLooks);
+  return appeals;
+}
+
+/** Fills `scratch` with each row's expected clicks above, and `strengths`, if given, with its own appeal. */
+function fillAbove(rows: ComparedRows, halves: Halves, strengths: Float64Array | undefined): Float64Array {
+  const { feedOffsets, ranks, scratch } = rows;
+  const [items, appeals, { ofFeed }] = [rows.items.ofRow, appealsOf(halves), halves];
+  for (let feed = 0; feed < ofFeed.length; feed++) {
+    let expected = 0;
+    for (let row = feedOffsets[feed], end = feedOffsets[feed + 1]; row < end; row++) {
+      const appeal = appeals[2 * items[row] + ofFeed[feed]];
+      if (strengths) strengths[row] = appeal;
+      scratch[row] = expected;
+      expected += appeal / ranks[row];
+    }
+  }
+  return scratch;
+}
+
+function splitCells({ members, ofMember }: Cells, { ofFeed }: Halves): Uint32Array {
+  const split = new Uint32Array(ofMember.length);
+  for (let member = 0; member < split.length; member++)
+    split[member] = 2 * ofMember[member] + ofFeed[members.feeds[member]];
+  return split;
 }
 
 /**
@@ -30,23 +76,10 @@ function splitInTwo({ ofRow, count }: Groups, halves: Uint8Array): Groups {
  * the reader is, provided that appeal is learnt on the other half of the feeds.
  */
 export function sumAppealAbove(rows: ComparedRows): CovariateSums {
-  const { feedOffsets, ranks, clicks, weights } = rows;
-  const halves = halvesOf(rows);
-  const items = splitInTwo(rows.items, halves);
-  const above = new Float64Array(ranks.length);
-  for (let row = 0; row < ranks.length; row++) above[row] = weights[row] / ranks[row];
-  const [looks, clicked] = [totals(items, above), totals(items, clicks)];
-  const priorLooks = (PRIOR_CLICKS * sum(looks)) / Math.max(1, sum(clicked));
-  const appeals = looks.map((_, own) => (clicked[own ^ 1] + PRIOR_CLICKS) / (looks[own ^ 1] + priorLooks));
-  const strengths = new Float64Array(ranks.length);
-  for (let feed = 0; feed + 1 < feedOffsets.length; feed++) {
-    let expected = 0;
-    for (let row = feedOffsets[feed]; row < feedOffsets[feed + 1]; row++) {
-      above[row] = expected;
-      strengths[row] = appeals[items.ofRow[row]];
-      expected += strengths[row] / ranks[row];
-    }
-  }
-  const cells = describeCells(rows, splitInTwo(rows.cells, halves));
-  return sumCovariate(rows, apartFromFeedTotal(rows, cells, above, strengths), cells);
+  const halves = halve(rows);
+  const strengths = rows.isWeighted ? new Float64Array(rows.ranks.length) : undefined;
+  const above = fillAbove(rows, halves, strengths);
+  const cells = describeCells(rows, rows.cells.members, splitCells(rows.cells, halves), 2 * rows.cells.count);
+  if (strengths) removeFeedTotal(rows, cells, above, strengths);
+  return sumCovariate(rows, above, cells);
 }

@@ -1,108 +1,99 @@
-import type { FeedSample } from "../sample/feed-sampler";
 import { KeyIndex } from "../tally/key-index";
-import { span } from "../tally/totals";
-import { type Groups, groupBy, spreadOverRows, totals } from "./groups";
-import { withoutNoise } from "./sums";
+import type { SampleRows } from "./item-table";
 
-/** Rows of one item, rank and feed length. Those of all the cells with no click, which can show nothing, are cell 0. */
-export interface Cells extends Groups {
-  rows: Float64Array;
+/** The rows that share an item, a rank and a feed length with some click, in order. No others can show anything. */
+export interface Members {
+  rows: Uint32Array;
+  feeds: Uint32Array;
+}
+
+/** Members in groups within which they are compared. */
+export interface Cells {
+  members: Members;
+  ofMember: Uint32Array;
+  count: number;
+  sizes: Float64Array;
   clicks: Float64Array;
   weights: Float64Array;
   items: Uint32Array;
 }
 
-/** A sample's rows, ready to be compared within item, rank and feed length. */
-export interface ComparedRows {
-  feedOffsets: Uint32Array;
-  ranks: Uint16Array;
-  lengths: Uint16Array;
-  clicks: Uint8Array;
-  /** How many rows each stands for. It is 1 unless click-free feeds are missing, or chances are given. */
-  weights: Float64Array;
-  isWeighted: boolean;
-  items: Groups;
-  cells: Cells;
-  logRanks: Float64Array;
-  /** A column times these adds up to Σ clicks × its covariance with log rank, within item. */
-  pulls: Float64Array;
-  /** That sum for log rank itself, against which another becomes a slope. */
-  rankSpread: number;
-}
-
-type Rows = Pick<ComparedRows, "ranks" | "lengths" | "clicks" | "weights" | "items">;
-
-export function describeCells({ clicks, weights, items }: Rows, { ofRow, count }: Groups): Cells {
-  const [rows, clicked, weighed] = [0, 1, 2].map(() => new Float64Array(count));
-  const itemOf = new Uint32Array(count);
-  for (let row = 0; row < ofRow.length; row++) {
-    const cell = ofRow[row];
-    rows[cell]++;
-    weighed[cell] += weights[row];
-    if (clicks[row] === 0) continue;
-    clicked[cell]++;
-    itemOf[cell] = items.ofRow[row];
-  }
-  return { ofRow, count, rows, clicks: clicked, weights: weighed, items: itemOf };
-}
-
-function findCells(rows: Rows): Cells {
-  const { ranks, lengths, clicks } = rows;
-  const items = rows.items.ofRow;
-  const index = new KeyIndex();
-  for (let row = 0; row < items.length; row++)
-    if (clicks[row] === 1) index.indexOf(items[row], (lengths[row] << 16) | ranks[row]);
-  const ofRow = new Uint32Array(items.length);
-  for (let row = 0; row < items.length; row++)
-    ofRow[row] = index.find(items[row], (lengths[row] << 16) | ranks[row]) + 1;
-  return describeCells(rows, { ofRow, count: index.size + 1 });
-}
-
-/** Rows count as `1 / rank`, roughly as their clicks do. */
-function findPulls({
-  ranks,
-  clicks,
-  weights,
-  items,
-}: Rows): Pick<ComparedRows, "logRanks" | "pulls" | "rankSpread"> {
-  const logs = new Float64Array(span(ranks)).map((_, rank) => Math.log(rank));
-  const [logRanks, pulls] = [new Float64Array(ranks.length), new Float64Array(ranks.length)];
-  const [looks, moments] = [new Float64Array(items.count), new Float64Array(items.count)];
-  for (let row = 0; row < ranks.length; row++) {
-    logRanks[row] = logs[ranks[row]];
-    pulls[row] = weights[row] / ranks[row];
-    looks[items.ofRow[row]] += pulls[row];
-    moments[items.ofRow[row]] += pulls[row] * logRanks[row];
-  }
-  const rates = totals(items, clicks).map((count, item) => count / looks[item] || 0);
-  const places = moments.map((moment, item) => moment / looks[item] || 0);
-  let rankSpread = 0;
-  for (let row = 0; row < ranks.length; row++) {
-    const distance = logRanks[row] - places[items.ofRow[row]];
-    pulls[row] *= rates[items.ofRow[row]] * distance;
-    rankSpread += pulls[row] * distance;
-  }
-  return { logRanks, pulls, rankSpread: withoutNoise(rankSpread) };
-}
-
-export function compareRows(
-  sample: FeedSample,
-  { feedWeights, chances }: { feedWeights?: ArrayLike<number>; chances?: ArrayLike<number> } = {},
-): ComparedRows {
-  const { feedOffsets, ranks, clicks } = sample;
-  const lengths = spreadOverRows(feedOffsets, new Uint16Array(ranks.length), (start, end) => end - start);
-  const weights = new Float64Array(ranks.length).fill(1);
-  if (feedWeights) spreadOverRows(feedOffsets, weights, (_, __, feed) => feedWeights[feed]);
-  if (chances) for (let row = 0; row < ranks.length; row++) weights[row] = chances[row] * ranks[row];
-  // A sample of a huge catalogue holds few of its numbers.
-  const count = span(sample.items);
-  const items = count > ranks.length ? groupBy(sample.items, () => 0) : { ofRow: sample.items, count };
-  const rows = { ranks, lengths, clicks, weights, items };
-  return {
-    ...rows,
-    ...findPulls(rows),
-    feedOffsets,
-    isWeighted: feedWeights !== undefined,
-    cells: findCells(rows),
+export function describeCells(
+  { clicks, weights, items }: SampleRows,
+  members: Members,
+  ofMember: Uint32Array,
+  count: number,
+): Cells {
+  const [sizes, clicked, weighed] = [0, 1, 2].map(() => new Float64Array(count));
+  const cells = {
+    members,
+    ofMember,
+    count,
+    sizes,
+    clicks: clicked,
+    weights: weighed,
+    items: new Uint32Array(count),
   };
+  for (let member = 0; member < ofMember.length; member++) {
+    const cell = ofMember[member];
+    const row = members.rows[member];
+    sizes[cell]++;
+    weighed[cell] += weights ? weights[row] : 1;
+    clicked[cell] += clicks[row];
+    cells.items[cell] = items.ofRow[row];
+  }
+  return cells;
+}
+
+/** Numbers the cells with a click. `marks` gets a bit for each, by item, which spares most other rows a search. */
+function indexClicks({ feedOffsets, ranks, clicks, items }: SampleRows, marks: Int32Array): KeyIndex {
+  const index = new KeyIndex();
+  for (let row = clicks.indexOf(1), feed = 0; row >= 0; row = clicks.indexOf(1, row + 1)) {
+    while (feedOffsets[feed + 1] <= row) feed++;
+    const length = feedOffsets[feed + 1] - feedOffsets[feed];
+    index.indexOf(items.ofRow[row], (length << 16) | ranks[row]);
+    marks[items.ofRow[row]] |= 1 << (ranks[row] + length);
+  }
+  return index;
+}
+
+/** Fills the columns, and returns how many members there are. */
+function listMembers(rows: SampleRows, index: KeyIndex, marks: Int32Array, columns: Uint32Array[]): number {
+  const { feedOffsets, ranks } = rows;
+  const items = rows.items.ofRow;
+  const [memberRows, memberFeeds, memberCells] = columns;
+  let size = 0;
+  for (let feed = 0, feeds = feedOffsets.length - 1; feed < feeds; feed++) {
+    for (let row = feedOffsets[feed], end = feedOffsets[feed + 1], length = end - row; row < end; row++) {
+      if ((marks[items[row]] & (1 << (ranks[row] + length))) === 0) continue;
+      const cell = index.find(items[row], (length << 16) | ranks[row]);
+      if (cell < 0) continue;
+      memberRows[size] = row;
+      memberFeeds[size] = feed;
+      memberCells[size++] = cell;
+    }
+  }
+  return size;
+}
+
+/** Rows of one item, rank and feed length, where any of them was clicked. */
+export function findCells(rows: SampleRows): Cells {
+  const marks = new Int32Array(rows.items.count);
+  const index = indexClicks(rows, marks);
+  const columns = [0, 1, 2].map(() => new Uint32Array(rows.ranks.length));
+  const size = listMembers(rows, index, marks, columns);
+  const [memberRows, feeds, ofMember] = columns.map((column) => column.subarray(0, size));
+  return describeCells(rows, { rows: memberRows, feeds }, ofMember, index.size);
+}
+
+/** Each cell's weighted mean of a value of each row. */
+export function cellMeans({ weights }: SampleRows, cells: Cells, values: Float64Array): Float64Array {
+  const { ofMember, members } = cells;
+  const means = new Float64Array(cells.count);
+  for (let member = 0; member < ofMember.length; member++) {
+    const row = members.rows[member];
+    const cell = ofMember[member];
+    means[cell] += ((weights ? weights[row] : 1) * values[row]) / cells.weights[cell] || 0;
+  }
+  return means;
 }

@@ -1,6 +1,7 @@
 import { mix } from "../mix";
 import { KeyIndex } from "../tally/key-index";
-import type { ComparedRows } from "./cells";
+import { describeCells } from "./cells";
+import type { ComparedRows } from "./compared-rows";
 import { groupBy, spreadOverRows, totals } from "./groups";
 import { type ContextSums, mapSums, withoutNoise } from "./sums";
 
@@ -9,35 +10,45 @@ const MIN_RECURRING_SHARE = 1 / 3;
 /** Clicks that vary less than this are too far from normal for Pearson's statistic. */
 const MIN_VARIANCE = 2;
 
-/** The number of the set of items that each row's feed served, in whatever order. Undefined where few sets recur. */
-export function recurringSets({ feedOffsets, items }: ComparedRows): Uint32Array | undefined {
-  const index = new KeyIndex();
-  const feeds = new Uint32Array(feedOffsets.length - 1);
-  const sets = spreadOverRows(feedOffsets, new Uint32Array(items.ofRow.length), (start, end) => {
-    let [low, high] = [0, 0];
-    for (let row = start; row < end; row++) {
-      const hash = mix(items.ofRow[row] + 1);
+/** A key for the set of items that each feed served, in whatever order, as its low and high words in turn. */
+function hashSets({ feedOffsets, items }: ComparedRows): Int32Array {
+  const { ofRow } = items;
+  const words = new Int32Array(2 * feedOffsets.length - 2);
+  for (let feed = 0; 2 * feed < words.length; feed++) {
+    let low = 0;
+    let high = 0;
+    for (let row = feedOffsets[feed], end = feedOffsets[feed + 1]; row < end; row++) {
+      const hash = mix(ofRow[row] + 1) | 0;
       low = (low + hash) | 0;
-      high = (high + mix(~hash)) | 0;
+      high = (high + (mix(~hash) | 0)) | 0;
     }
-    const set = index.indexOf(low, high);
-    feeds[set]++;
-    return set;
-  });
+    words[2 * feed] = low;
+    words[2 * feed + 1] = high;
+  }
+  return words;
+}
+
+/** The number of the set of items that each row's feed served. Undefined where few sets recur. */
+export function recurringSets(rows: ComparedRows): Uint32Array | undefined {
+  const index = new KeyIndex();
+  const sets = index.indexAll(hashSets(rows));
+  // Each set that recurs has two feeds or more.
+  if (2 * (sets.length - index.size) < MIN_RECURRING_SHARE * sets.length) return undefined;
+  const feeds = totals({ ofRow: sets, count: index.size });
   const recurring = feeds.reduce((total, count) => total + (count > 1 ? count : 0), 0);
-  return recurring >= MIN_RECURRING_SHARE * feeds.length ? sets : undefined;
+  if (recurring < MIN_RECURRING_SHARE * sets.length) return undefined;
+  return spreadOverRows(rows.feedOffsets, new Uint32Array(rows.ranks.length), (_, __, feed) => sets[feed]);
 }
 
 /** Whether an item at one rank is clicked at different rates in different sets, as under a query that was not logged. */
 export function sumContext(rows: ComparedRows, sets: Uint32Array | undefined): ContextSums {
   const sums = { statistic: 0, mean: 0, variance: 0, sensitivity: 0 };
   if (!sets) return sums;
-  const { cells, clicks, weights } = rows;
-  const parts = groupBy(cells.ofRow, (row) => cells.ofRow[row] && sets[row]);
-  const { rows: cellRows, clicks: cellClicks, weights: cellWeights } = cells;
-  const [partClicks, partWeights] = [totals(parts, clicks), totals(parts, weights)];
-  const cellOfPart = new Uint32Array(parts.count);
-  for (let row = 0; row < sets.length; row++) cellOfPart[parts.ofRow[row]] = cells.ofRow[row];
+  const { members, ofMember, sizes: cellRows, clicks: cellClicks, weights: cellWeights } = rows.cells;
+  const { ofRow: partOf, count } = groupBy(ofMember, (member) => sets[members.rows[member]]);
+  const { clicks: partClicks, weights: partWeights } = describeCells(rows, members, partOf, count);
+  const cellOfPart = new Uint32Array(count);
+  for (let member = 0; member < partOf.length; member++) cellOfPart[partOf[member]] = ofMember[member];
   cellOfPart.forEach((cell, part) => {
     const share = partWeights[part] / cellWeights[cell];
     const expected = share * cellClicks[cell];

@@ -1,45 +1,74 @@
-import type { Cells, ComparedRows } from "./cells";
-import type { Groups } from "./groups";
+import { type Cells, cellMeans } from "./cells";
+import type { ComparedRows } from "./compared-rows";
 import { type CovariateSums, mapSums, withoutNoise } from "./sums";
 
-/** Where each of a cell's sums lies, side by side so that a row touches one cache line. */
-const MEAN = 0;
-const RATE = 1;
-const SQUARES = 2;
-const EXCESS = 3;
-const FIELDS = 4;
-
-/** Adds each row's distance from its cell's mean to the table, and returns the sum of feeds' squared excesses. */
-function sumDistances(
-  rows: ComparedRows,
-  values: Float64Array,
-  cellOf: Uint32Array,
-  table: Float64Array,
-): number {
-  const { feedOffsets, clicks, weights } = rows;
-  let feedSquares = 0;
-  for (let feed = 0; feed + 1 < feedOffsets.length; feed++) {
-    let excess = 0;
-    for (let row = feedOffsets[feed], end = feedOffsets[feed + 1]; row < end; row++) {
-      const at = FIELDS * cellOf[row];
-      const distance = values[row] - table[at + MEAN];
-      table[at + SQUARES] += weights[row] * distance * distance;
-      table[at + EXCESS] += clicks[row] * distance;
-      excess += distance * (clicks[row] - weights[row] * table[at + RATE]);
-    }
-    feedSquares += excess * excess;
-  }
-  return feedSquares;
+/** By cell: the covariate's mean, its weighted squares about that, and its excess over that among clicks. */
+interface CellSums {
+  means: Float64Array;
+  squares: Float64Array;
+  excesses: Float64Array;
 }
 
-function weightedTotals({ ofRow, count }: Groups, values: Float64Array, weights: Float64Array): Float64Array {
-  const sums = new Float64Array(count);
-  for (let row = 0; row < ofRow.length; row++) sums[ofRow[row]] += weights[row] * values[row];
+/** Adds each row's distance from its cell's mean to the sums, and returns the sum of feeds' squared excesses. */
+function sumDistances(
+  { clicks, weights }: ComparedRows,
+  values: Float64Array,
+  cells: Cells,
+  { means, squares, excesses }: CellSums,
+): number {
+  const { ofMember, members } = cells;
+  let feedSquares = 0;
+  let excess = 0;
+  for (let member = 0, feed = 0; member < ofMember.length; member++) {
+    if (members.feeds[member] !== feed) {
+      feedSquares += excess * excess;
+      excess = 0;
+      feed = members.feeds[member];
+    }
+    const row = members.rows[member];
+    const cell = ofMember[member];
+    const weight = weights ? weights[row] : 1;
+    const distance = values[row] - means[cell];
+    squares[cell] += weight * distance * distance;
+    excesses[cell] += clicks[row] * distance;
+    excess += distance * (clicks[row] - weight * (cells.clicks[cell] / cells.weights[cell] || 0));
+  }
+  return feedSquares + excess * excess;
+}
+
+/** Adds each cell's excess and variance to its item's, in turn, and returns the clicks in the cells that tell anything. */
+function sumOverCells(cells: Cells, { means, squares, excesses }: CellSums, byItem: Float64Array): number {
+  let clicksUsed = 0;
+  for (let cell = 0; cell < cells.count; cell++) {
+    const size = cells.sizes[cell];
+    const clicks = cells.clicks[cell];
+    const spread = squares[cell] / cells.weights[cell];
+    // A constant leaves only rounding error.
+    if (clicks === 0 || clicks === size || spread <= 1e-10 * (1 + means[cell] * means[cell])) continue;
+    byItem[2 * cells.items[cell]] += excesses[cell];
+    byItem[2 * cells.items[cell] + 1] += (spread * clicks * (size - clicks)) / (size - 1);
+    clicksUsed += clicks;
+  }
+  return clicksUsed;
+}
+
+function sumOverItems(byItem: Float64Array): Omit<CovariateSums, "clicks" | "feedSquares" | "drift"> {
+  const sums = { excess: 0, variance: 0, excessSquares: 0, excessVariances: 0, varianceSquares: 0 };
+  for (let at = 0; at < byItem.length; at += 2) {
+    const excess = byItem[at];
+    const variance = byItem[at + 1];
+    if (variance === 0) continue;
+    sums.excess += excess;
+    sums.variance += variance;
+    sums.excessSquares += excess * excess;
+    sums.excessVariances += excess * variance;
+    sums.varianceSquares += variance * variance;
+  }
   return sums;
 }
 
 /** Σ clicks × the covariance of the values with log rank, within item. */
-function driftOf({ pulls }: ComparedRows, values: Float64Array): number {
+function driftOf(pulls: Float64Array, values: Float64Array): number {
   let drift = 0;
   for (let row = 0; row < pulls.length; row++) drift += pulls[row] * values[row];
   return drift;
@@ -54,36 +83,11 @@ export function sumCovariate(
   values: Float64Array,
   cells: Cells = rows.cells,
 ): CovariateSums {
-  const sums = weightedTotals(cells, values, rows.weights);
-  const table = new Float64Array(FIELDS * cells.count);
-  for (let cell = 0; cell < cells.count; cell++) {
-    table[FIELDS * cell + MEAN] = sums[cell] / cells.weights[cell] || 0;
-    table[FIELDS * cell + RATE] = cells.clicks[cell] / cells.weights[cell] || 0;
-  }
-  const feedSquares = sumDistances(rows, values, cells.ofRow, table);
-
-  const [excesses, variances] = [new Float64Array(rows.items.count), new Float64Array(rows.items.count)];
-  let clicksUsed = 0;
-  for (let cell = 0; cell < cells.count; cell++) {
-    const size = cells.rows[cell];
-    const clicks = cells.clicks[cell];
-    const spread = table[FIELDS * cell + SQUARES] / cells.weights[cell];
-    // A constant leaves only rounding error.
-    if (clicks === 0 || clicks === size || spread <= 1e-10 * (1 + table[FIELDS * cell + MEAN] ** 2)) continue;
-    excesses[cells.items[cell]] += table[FIELDS * cell + EXCESS];
-    variances[cells.items[cell]] += (spread * clicks * (size - clicks)) / (size - 1);
-    clicksUsed += clicks;
-  }
-  const overItems = { excess: 0, variance: 0, excessSquares: 0, excessVariances: 0, varianceSquares: 0 };
-  excesses.forEach((excess, item) => {
-    overItems.excess += excess;
-    overItems.variance += variances[item];
-    overItems.excessSquares += excess * excess;
-    overItems.excessVariances += excess * variances[item];
-    overItems.varianceSquares += variances[item] ** 2;
-  });
-  return mapSums(
-    { ...overItems, clicks: clicksUsed, feedSquares, drift: driftOf(rows, values) },
-    withoutNoise,
-  );
+  const [squares, excesses] = [new Float64Array(cells.count), new Float64Array(cells.count)];
+  const sums = { means: cellMeans(rows, cells, values), squares, excesses };
+  const feedSquares = sumDistances(rows, values, cells, sums);
+  const byItem = new Float64Array(2 * rows.items.count);
+  const clicks = sumOverCells(cells, sums, byItem);
+  const drift = driftOf(rows.pulls, values);
+  return mapSums({ ...sumOverItems(byItem), clicks, feedSquares, drift }, withoutNoise);
 }

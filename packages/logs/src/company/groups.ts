@@ -17,7 +17,7 @@ export function groupBy(numbers: Uint32Array, labelOf: (row: number) => number):
       words[2 * at] = numbers[start + at];
       words[2 * at + 1] = labelOf(start + at);
     }
-    ofRow.set(index.indexAll(words.subarray(0, 2 * size)), start);
+    index.indexAll(words.subarray(0, 2 * size), ofRow.subarray(start, start + size));
   }
   return { ofRow, count: index.size };
 }
@@ -30,12 +30,23 @@ export function totals({ ofRow, count }: Groups, values?: ArrayLike<number>): Fl
   return sums;
 }
 
-/** Each row's group's mean of a column. */
-export function groupMeans(groups: Groups, values: ArrayLike<number>): Float64Array {
-  const [sums, rows] = [totals(groups, values), totals(groups)];
-  const means = new Float64Array(values.length);
-  for (let row = 0; row < means.length; row++) means[row] = sums[groups.ofRow[row]] / rows[groups.ofRow[row]];
-  return means;
+/** Each group's sum of its values' distances from its centre. */
+export function totalDistances(
+  { ofRow, count }: Groups,
+  values: Float64Array,
+  centres: Float64Array,
+): Float64Array {
+  const sums = new Float64Array(count);
+  for (let row = 0; row < ofRow.length; row++)
+    sums[ofRow[row]] += Math.abs(values[row] - centres[ofRow[row]]);
+  return sums;
+}
+
+/** Overwrites each row's value with its group's mean. */
+export function replaceWithMeans(groups: Groups, values: Float64Array): Float64Array {
+  const [sums, rows, { ofRow }] = [totals(groups, values), totals(groups), groups];
+  for (let row = 0; row < values.length; row++) values[row] = sums[ofRow[row]] / rows[ofRow[row]];
+  return values;
 }
 
 /** A value of each feed, on each of its rows. */

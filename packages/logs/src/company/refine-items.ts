@@ -10,10 +10,10 @@ import {
 } from "../checks/flaws";
 import type { FeedSample } from "../sample/feed-sampler";
 import { sum } from "../tally/totals";
-import { type ComparedRows, compareRows } from "./cells";
+import { type ComparedRows, compareRows } from "./compared-rows";
 import { recurringSets, sumContext } from "./context";
 import { sumCovariate } from "./covariate-sums";
-import { type Groups, groupBy, groupMeans, spreadOverRows, totals } from "./groups";
+import { type Groups, groupBy, replaceWithMeans, spreadOverRows, totalDistances, totals } from "./groups";
 import { type CompanyOptions, sumCompany, sumComparedRows } from "./sum-company";
 import type { CompanySums } from "./sums";
 import { typicalityOf } from "./typicality";
@@ -40,15 +40,36 @@ const MIN_BANDS = 3;
 
 /** Cuts each item's values into bands of equal width, finer where it has more rows. Unknown values form one band. */
 function bandsWithinItem({ items }: ComparedRows, values: Float64Array): Groups {
-  const known = groupBy(items.ofRow, (row) => Number(Number.isFinite(values[row])));
-  const means = groupMeans(known, values);
-  const deviations = means.map((mean, row) => values[row] - mean);
-  const [distances, served] = [totals(known, deviations.map(Math.abs)), totals(known)];
-  const widths = served.map(
-    (rows, item) => distances[item] / rows / Math.max(MIN_BANDS, Math.sqrt(rows) / 4),
+  const known = areFinite(values)
+    ? items
+    : groupBy(items.ofRow, (row) => Number(Number.isFinite(values[row])));
+  const { ofRow } = known;
+  const served = totals(known);
+  const means = totals(known, values).map((total, item) => total / served[item]);
+  const widths = totalDistances(known, values, means).map(
+    (distance, item) => distance / served[item] / Math.max(MIN_BANDS, Math.sqrt(served[item]) / 4),
   );
   // An odd offset keeps round values off the edges, where rounding error would decide their band.
-  return groupBy(known.ofRow, (row) => Math.floor(deviations[row] / widths[known.ofRow[row]] + Math.SQRT1_2));
+  return groupBy(ofRow, (row) =>
+    Math.floor((values[row] - means[ofRow[row]]) / widths[ofRow[row]] + Math.SQRT1_2),
+  );
+}
+
+function areFinite(values: Float64Array): boolean {
+  for (let row = 0; row < values.length; row++) if (!Number.isFinite(values[row])) return false;
+  return true;
+}
+
+/** Each value less the first, which spares sums of large ones their rounding error. */
+function fromFirst(values: Float64Array, into: Float64Array): Float64Array {
+  for (let row = 0; row < values.length; row++) into[row] = values[row] - values[0];
+  return into;
+}
+
+/** Each row's group's mean of log rank, times `sign`. It fills `scratch`. */
+function meanLogRanks({ ranks, logRanks, scratch }: ComparedRows, groups: Groups, sign = 1): Float64Array {
+  for (let row = 0; row < ranks.length; row++) scratch[row] = sign * logRanks[ranks[row]];
+  return replaceWithMeans(groups, scratch);
 }
 
 /** A column may be called a score and hold a rating or a dwell time, which clicks decide. The ranker's falls down the feed. */
@@ -61,7 +82,7 @@ function setsTheOrder(feedOffsets: Uint32Array, scores: Float64Array): boolean {
     }
   }
   const pairs = scores.length - feedOffsets.length + 1;
-  return scores.every(Number.isFinite) && falls >= pairs / 2 && falls >= 4 * rises;
+  return areFinite(scores) && falls >= pairs / 2 && falls >= 4 * rises;
 }
 
 /** A clicked row may carry the time of its click, so a feed's time is its earliest. */
@@ -103,7 +124,7 @@ export function refineItems(options: CompanyOptions & { alpha?: number }): Refin
 
   if (scores) {
     checks.score = setsTheOrder(feedOffsets, scores)
-      ? test(scores.map((score, _, all) => score - all[0]))
+      ? test(fromFirst(scores, rows.scratch))
       : refuse(
           "not-the-order",
           "The score column does not follow the served order, so it is not the ranker's.",
@@ -112,7 +133,7 @@ export function refineItems(options: CompanyOptions & { alpha?: number }): Refin
   }
   if (times) {
     const periods = bandsWithinItem(rows, feedTimes(feedOffsets, times));
-    checks.time = test(groupMeans(periods, rows.logRanks));
+    checks.time = test(meanLogRanks(rows, periods));
     splitIfFound("time", checks.time, () => periods);
   }
   if (sets) {
@@ -120,14 +141,8 @@ export function refineItems(options: CompanyOptions & { alpha?: number }): Refin
     const { rankSpread } = rows;
     // The first is much the stronger test, but needs items that move within a set.
     const found = [
-      checkCovariate(
-        sumCovariate(
-          rows,
-          groupMeans(inSets, rows.logRanks).map((place) => -place),
-        ),
-        { rankSpread, critical, side: 1 },
-      ),
-      checkContext({ context: sumContext(rows, sets), clicks: sum(rows.clicks), rankSpread }, critical),
+      checkCovariate(sumCovariate(rows, meanLogRanks(rows, inSets, -1)), { rankSpread, critical, side: 1 }),
+      checkContext({ context: sumContext(rows, sets), clicks: sum(rows.cells.clicks), rankSpread }, critical),
     ].find((check): check is FlawCheck => check.status === "ok" && check.verdict === "found");
     if (found) checks.context = found;
     // Where typical company matters too, sets only hint at a taste, and each still mixes several.

@@ -1,44 +1,54 @@
-import type { ComparedRows } from "./cells";
-import { groupBy, groupMeans, totals } from "./groups";
+import type { ComparedRows } from "./compared-rows";
+import { type Groups, groupBy, spreadOverRows } from "./groups";
+import { HEIGHTS, heightOf, ITEM_FIELDS, RANK_SUM, ROWS } from "./item-table";
 import { InstrumentCounter, type InstrumentSums } from "./sums";
 
 /** A rare item's standing is pulled toward the middle as if by this many more rows. */
 const PRIOR_ROWS = 2;
-const NEIGHBOURS = 3;
 const CLUSTERS = 32;
 
 /**
  * How high each row's item is served elsewhere, from ½ (always on top) to −½. It uses no clicks, and leaves out the
  * row itself.
  */
-export function standingOf({ feedOffsets, ranks, items }: ComparedRows): Float64Array {
-  const heights = new Float64Array(ranks.length);
-  for (let feed = 0; feed + 1 < feedOffsets.length; feed++) {
-    const [start, end] = [feedOffsets[feed], feedOffsets[feed + 1]];
-    for (let row = start; row < end; row++) heights[row] = 0.5 - (row - start + 0.5) / (end - start);
-  }
-  const [sums, served] = [totals(items, heights), totals(items)];
-  for (let row = 0; row < heights.length; row++) {
-    const item = items.ofRow[row];
-    heights[row] = (sums[item] - heights[row]) / (served[item] - 1 + PRIOR_ROWS);
-  }
-  return heights;
-}
-
-/** To hold its place among strong neighbours, an item must have scored well this time. Each counts as 1 / distance. */
-export function neighbourStanding({ feedOffsets }: ComparedRows, standing: Float64Array): Float64Array {
-  const sums = new Float64Array(standing.length);
-  for (let feed = 0; feed + 1 < feedOffsets.length; feed++) {
-    const end = feedOffsets[feed + 1];
-    for (let distance = 1; distance <= NEIGHBOURS; distance++) {
-      const weight = 1 / distance;
-      for (let row = feedOffsets[feed]; row + distance < end; row++) {
-        sums[row] += weight * standing[row + distance];
-        sums[row + distance] += weight * standing[row];
-      }
+export function standingOf({ feedOffsets, items, byItem }: ComparedRows): Float64Array {
+  const { ofRow } = items;
+  const standing = new Float64Array(ofRow.length);
+  for (let feed = 0, feeds = feedOffsets.length - 1; feed < feeds; feed++) {
+    for (let start = feedOffsets[feed], end = feedOffsets[feed + 1], row = start; row < end; row++) {
+      const at = ITEM_FIELDS * ofRow[row];
+      const elsewhere = byItem[at + HEIGHTS] - heightOf(row - start, end - start);
+      standing[row] = elsewhere / (byItem[at + ROWS] - 1 + PRIOR_ROWS);
     }
   }
-  return sums;
+  return standing;
+}
+
+/**
+ * To hold its place among strong neighbours, an item must have scored well this time. The three on each side count,
+ * each as 1 / distance. It fills `scratch`.
+ */
+export function neighbourStanding(
+  { feedOffsets, scratch }: ComparedRows,
+  standing: Float64Array,
+): Float64Array {
+  for (let feed = 0, feeds = feedOffsets.length - 1; feed < feeds; feed++) {
+    const start = feedOffsets[feed];
+    const end = feedOffsets[feed + 1];
+    for (let row = start, near = 0, further = 0, furthest = 0; row < end; row++) {
+      scratch[row] = near + further / 2 + furthest / 3;
+      furthest = further;
+      further = near;
+      near = standing[row];
+    }
+    for (let row = end - 1, near = 0, further = 0, furthest = 0; row >= start; row--) {
+      scratch[row] += near + further / 2 + furthest / 3;
+      furthest = further;
+      further = near;
+      near = standing[row];
+    }
+  }
+  return scratch;
 }
 
 /** Rivals count less and less down to this depth. Those near the cut-off also decide who is served at all. */
@@ -46,36 +56,52 @@ function rivalDepth(length: number): number {
   return Math.min(12, 0.6 * length);
 }
 
-/** The others keep their order wherever a row falls among them, so this owes nothing to the row's own score. */
-function rivalStanding({ feedOffsets }: ComparedRows, standing: Float64Array): Float64Array {
-  const sums = new Float64Array(standing.length);
-  for (let feed = 0; feed + 1 < feedOffsets.length; feed++) {
-    const [start, end] = [feedOffsets[feed], feedOffsets[feed + 1]];
-    const depth = rivalDepth(end - start);
+/**
+ * The others keep their order wherever a row falls among them, so this owes nothing to the row's own score. It fills
+ * `scratch`, and returns each group's sum of that and its number of rows, in turn.
+ */
+function fillRivals(
+  { feedOffsets, scratch }: ComparedRows,
+  standing: Float64Array,
+  groups: Groups,
+): Float64Array {
+  const { ofRow } = groups;
+  const sums = new Float64Array(2 * groups.count);
+  for (let feed = 0, feeds = feedOffsets.length - 1; feed < feeds; feed++) {
+    const start = feedOffsets[feed];
+    const end = feedOffsets[feed + 1];
+    const fall = 1 / rivalDepth(end - start);
     let rivals = 0;
-    for (let row = start + 1; row < end; row++)
-      rivals += standing[row] * Math.max(0, 1 - (row - start - 1) / depth);
-    sums[start] = rivals;
-    for (let row = start + 1; row < end; row++) {
-      rivals += (standing[row - 1] - standing[row]) * Math.max(0, 1 - (row - start - 1) / depth);
-      sums[row] = rivals;
+    for (let row = start + 1, weight = 1; row < end && weight > 0; row++, weight -= fall)
+      rivals += standing[row] * weight;
+    for (let row = start, weight = 1; row < end; row++, weight -= fall) {
+      scratch[row] = rivals;
+      sums[2 * ofRow[row]] += rivals;
+      sums[2 * ofRow[row] + 1]++;
+      if (weight > 0 && row + 1 < end) rivals += (standing[row] - standing[row + 1]) * weight;
     }
   }
   return sums;
 }
 
+function byItemAndLength({ feedOffsets, items, ranks }: ComparedRows): Groups {
+  let feed = 1;
+  while (feed < feedOffsets.length && feedOffsets[feed] === feed * feedOffsets[1]) feed++;
+  if (feed === feedOffsets.length) return items;
+  const lengths = spreadOverRows(feedOffsets, new Uint16Array(ranks.length), (start, end) => end - start);
+  return groupBy(items.ofRow, (row) => lengths[row]);
+}
+
 /** The rivals' standing, centred within item and feed length. Items are clustered by their counts, not their ids. */
 export function sumRivals(rows: ComparedRows, standing: Float64Array): InstrumentSums {
-  const { items, ranks, lengths, clicks } = rows;
-  const rivals = rivalStanding(rows, standing);
-  const isOneLength = lengths.every((length) => length === lengths[0]);
-  const means = groupMeans(isOneLength ? items : groupBy(items.ofRow, (row) => lengths[row]), rivals);
-  const rankSums = totals(items, ranks);
+  const { items, ranks, clicks, byItem, scratch } = rows;
+  const groups = byItemAndLength(rows);
+  const sums = fillRivals(rows, standing, groups);
   const counter = new InstrumentCounter();
-  for (let row = 0; row < ranks.length; row++) {
-    if (clicks[row] === 0) continue;
-    const centred = rivals[row] - means[row];
-    counter.add(rankSums[items.ofRow[row]] % CLUSTERS, ranks[row], centred, centred * centred);
+  for (let row = clicks.indexOf(1); row >= 0; row = clicks.indexOf(1, row + 1)) {
+    const centred = scratch[row] - sums[2 * groups.ofRow[row]] / sums[2 * groups.ofRow[row] + 1];
+    const cluster = byItem[ITEM_FIELDS * items.ofRow[row] + RANK_SUM] % CLUSTERS;
+    counter.add(cluster, ranks[row], centred, centred * centred);
   }
   return counter.finish();
 }

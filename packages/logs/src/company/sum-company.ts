@@ -3,10 +3,10 @@ import { requireLength } from "../arguments";
 import type { FeedSample } from "../sample/feed-sampler";
 import { sum } from "../tally/totals";
 import { sumAppealAbove } from "./appeal-above";
-import { type ComparedRows, compareRows } from "./cells";
+import { type ComparedRows, compareRows } from "./compared-rows";
 import { recurringSets, sumContext } from "./context";
 import { sumCovariate } from "./covariate-sums";
-import { apartFromFeedTotal } from "./feed-total";
+import { removeFeedTotal } from "./feed-total";
 import { neighbourStanding, standingOf, sumRivals } from "./standing";
 import type { CompanySums } from "./sums";
 import { typicalityOf } from "./typicality";
@@ -21,13 +21,12 @@ export interface CompanyOptions {
 
 export function sumComparedRows(rows: ComparedRows, sets: Uint32Array | undefined): CompanySums {
   const standing = standingOf(rows);
+  const neighbours = neighbourStanding(rows, standing);
+  if (rows.isWeighted) removeFeedTotal(rows, rows.cells, neighbours, standing);
   return {
-    clicks: sum(rows.clicks),
+    clicks: sum(rows.cells.clicks),
     rankSpread: rows.rankSpread,
-    neighbours: sumCovariate(
-      rows,
-      apartFromFeedTotal(rows, rows.cells, neighbourStanding(rows, standing), standing),
-    ),
+    neighbours: sumCovariate(rows, neighbours),
     typicality: sumCovariate(rows, typicalityOf(rows)),
     appealAbove: sumAppealAbove(rows),
     context: sumContext(rows, sets),

@@ -1,72 +1,105 @@
-import type { ComparedRows } from "./cells";
+import type { ComparedRows } from "./compared-rows";
+import { itemColumn, TOP_DEPTH, TOP_ROWS } from "./item-table";
 
 /** Pairs are counted among the top rows of each feed, for the items that are most often there. */
-const TOP_ROWS = 10;
 const COMMON_ITEMS = 512;
 /** Added to a pair's count and to its expected count, so that rare pairs say little. */
 const PRIOR_PAIRS = 5;
 
-/** Calls `visit` with each feed's top rows that hold a common item. */
-function forEachFeed(
-  { feedOffsets, items }: ComparedRows,
-  numbers: Int32Array,
-  visit: (rows: Uint32Array, common: Uint32Array, count: number) => void,
-): void {
-  const [rows, common] = [new Uint32Array(TOP_ROWS), new Uint32Array(TOP_ROWS)];
-  for (let feed = 0; feed + 1 < feedOffsets.length; feed++) {
-    const end = Math.min(feedOffsets[feed + 1], feedOffsets[feed] + TOP_ROWS);
-    let count = 0;
-    for (let row = feedOffsets[feed]; row < end; row++) {
-      if (numbers[items.ofRow[row]] < 0) continue;
-      rows[count] = row;
-      common[count++] = numbers[items.ofRow[row]];
+/** The top rows that hold a common item, with its number, feed by feed. Feeds with fewer than two are left out. */
+interface CommonRows {
+  rows: Uint32Array;
+  numbers: Uint16Array;
+  ends: number[];
+  /** Over all feeds: their top rows, and ordered pairs of those. */
+  topRows: number;
+  pairs: number;
+}
+
+/** Numbers the common items, and gives the others −1. Those that tie at the limit are all left out, so order cannot matter. */
+function numberCommon({ byItem }: ComparedRows, counts: number[]): Int16Array {
+  const served = new Uint32Array(itemColumn(byItem, TOP_ROWS));
+  const limit = served.toSorted().at(-COMMON_ITEMS - 1) ?? 0;
+  const numbers = new Int16Array(served.length).fill(-1);
+  for (let item = 0; item < served.length; item++)
+    if (served[item] > limit) numbers[item] = counts.push(served[item]) - 1;
+  return numbers;
+}
+
+function findCommonRows({ feedOffsets, items }: ComparedRows, numberOf: Int16Array): CommonRows {
+  const { ofRow } = items;
+  const [rows, numbers] = [new Uint32Array(ofRow.length), new Uint16Array(ofRow.length)];
+  const common: CommonRows = { rows, numbers, ends: [], topRows: 0, pairs: 0 };
+  for (let feed = 0, feeds = feedOffsets.length - 1, size = 0; feed < feeds; feed++) {
+    const start = feedOffsets[feed];
+    const top = Math.min(feedOffsets[feed + 1] - start, TOP_DEPTH);
+    let filled = size;
+    for (let row = start; row < start + top; row++) {
+      if (numberOf[ofRow[row]] < 0) continue;
+      rows[filled] = row;
+      numbers[filled++] = numberOf[ofRow[row]];
     }
-    if (count > 1) visit(rows, common, count);
+    common.topRows += top;
+    common.pairs += top * (top - 1);
+    if (filled - size < 2) continue;
+    common.ends.push(filled);
+    size = filled;
+  }
+  return common;
+}
+
+/** How often each pair of common items was served together, at `higher × size + lower`. */
+function countPairs({ numbers, ends }: CommonRows, size: number): Float64Array {
+  const together = new Float64Array(size * size);
+  for (let feed = 0, start = 0; feed < ends.length; start = ends[feed++]) {
+    for (let one = start + 1; one < ends[feed]; one++)
+      for (let other = start; other < one; other++) together[pairOf(numbers[one], numbers[other], size)]++;
+  }
+  return together;
+}
+
+function pairOf(one: number, other: number, size: number): number {
+  return Math.max(one, other) * size + Math.min(one, other);
+}
+
+/** Turns the count of each pair that was met into a log ratio, which leaves out the feed that is being judged. */
+function takeLogRatios(together: Float64Array, counts: number[], { pairs, topRows }: CommonRows): void {
+  for (let one = 0, size = counts.length; one < size; one++) {
+    together[one * size + one] = 0;
+    for (let other = 0, at = one * size; other < one; other++, at++) {
+      if (together[at] === 0) continue;
+      const byChance = (counts[one] * counts[other] * pairs) / (topRows * topRows);
+      together[at] = Math.log((together[at] - 1 + PRIOR_PAIRS) / (byChance + PRIOR_PAIRS));
+    }
+  }
+}
+
+function sumPairs(
+  { rows, numbers, ends }: CommonRows,
+  logRatios: Float64Array,
+  size: number,
+  into: Float64Array,
+): void {
+  for (let feed = 0, start = 0; feed < ends.length; start = ends[feed++]) {
+    for (let one = start + 1; one < ends[feed]; one++) {
+      for (let other = start; other < one; other++) {
+        const logRatio = logRatios[pairOf(numbers[one], numbers[other], size)];
+        into[rows[one]] += logRatio;
+        into[rows[other]] += logRatio;
+      }
+    }
   }
 }
 
 /**
  * How much more often than by chance a row's item is served with the others of its feed, as a sum of log ratios. When
- * feeds are chosen for a taste, a query or a moment, an item among its usual company is one that suits it.
+ * feeds are chosen for a taste, a query or a moment, an item among its usual company is one that suits it. It fills `scratch`.
  */
 export function typicalityOf(rows: ComparedRows): Float64Array {
-  const { feedOffsets, items } = rows;
-  const served = new Uint32Array(items.count);
-  let [topRows, pairs] = [0, 0];
-  for (let feed = 0; feed + 1 < feedOffsets.length; feed++) {
-    const size = Math.min(TOP_ROWS, feedOffsets[feed + 1] - feedOffsets[feed]);
-    for (let place = 0; place < size; place++) served[items.ofRow[feedOffsets[feed] + place]]++;
-    topRows += size;
-    pairs += size * (size - 1);
-  }
-  // Items that tie at the limit are all left out, so their order cannot matter.
-  const limit = served.toSorted().at(-COMMON_ITEMS - 1) ?? 0;
   const counts: number[] = [];
-  const numbers = Int32Array.from(served, (count) => (count > limit ? counts.push(count) - 1 : -1));
-  const size = counts.length;
-
-  const together = new Float64Array(size * size);
-  forEachFeed(rows, numbers, (_, common, count) => {
-    for (let one = 0; one < count; one++)
-      for (let other = 0; other < one; other++) together[common[one] * size + common[other]]++;
-  });
-  for (let one = 0; one < size; one++) {
-    together[one * size + one] = 0;
-    for (let other = 0; other < one; other++) {
-      const elsewhere = together[one * size + other] + together[other * size + one] - 1;
-      const byChance = (counts[one] * counts[other] * pairs) / topRows ** 2;
-      const logRatio = Math.log((elsewhere + PRIOR_PAIRS) / (byChance + PRIOR_PAIRS));
-      together[one * size + other] = together[other * size + one] = logRatio;
-    }
-  }
-
-  const typicality = new Float64Array(items.ofRow.length);
-  forEachFeed(rows, numbers, (top, common, count) => {
-    for (let one = 0; one < count; one++) {
-      let total = 0;
-      for (let other = 0; other < count; other++) total += together[common[one] * size + common[other]];
-      typicality[top[one]] = total;
-    }
-  });
-  return typicality;
+  const common = findCommonRows(rows, numberCommon(rows, counts));
+  const together = countPairs(common, counts.length);
+  takeLogRatios(together, counts, common);
+  sumPairs(common, together, counts.length, rows.scratch.fill(0));
+  return rows.scratch;
 }

@@ -1,20 +1,6 @@
-import type { Log } from "../log";
 import { mix } from "../mix";
-import { joinFeeds, selectFeeds, sortByRank } from "./select-feeds";
-
-/** A log with what else it may know of each row. */
-export interface DetailedLog extends Log {
-  /** A hash of each feed's id. With it, the sample does not depend on the order of the log. */
-  feedHashes?: Uint32Array;
-  /** A hash of the reader's id, or 0 where it is unknown. */
-  readers?: Uint32Array;
-  /** In any one unit, or NaN where unknown. */
-  times?: Float64Array;
-  /** The score that the ranker gave. */
-  scores?: Float64Array;
-  /** The rank before a random swap. */
-  plannedRanks?: Uint16Array;
-}
+import { withRoom } from "../typed-arrays";
+import { type DetailedLog, FeedStore, type HashedFeeds } from "./feed-store";
 
 /** Whole feeds, each with its rows from the top down. */
 export interface FeedSample extends DetailedLog {
@@ -28,70 +14,87 @@ export const SAMPLE_ROWS = 2 ** 20;
 /** The samples of all groups together hold at most this many rows. */
 export const ALL_SAMPLE_ROWS = 4 * SAMPLE_ROWS;
 
-/** Each level keeps 16% fewer feeds than the one before. */
+/** Each level keeps the hashes below its ceiling: 16% fewer feeds than the one before, down to none. */
 const LEVELS_PER_HALVING = 4;
-const LEVELS = 32 * LEVELS_PER_HALVING + 1;
+const CEILINGS = Float64Array.from({ length: 32 * LEVELS_PER_HALVING + 2 }, (_, level) =>
+  Math.floor(2 ** (32 - level / LEVELS_PER_HALVING)),
+);
 
+/** The last level that keeps this hash. */
 function levelOf(hash: number): number {
-  return Math.floor(LEVELS_PER_HALVING * (32 - Math.log2(hash + 1)));
+  let level = LEVELS_PER_HALVING * Math.clz32(hash);
+  while (hash < CEILINGS[level + 1]) level++;
+  return level;
 }
-
-type Part = DetailedLog & { feedOffsets: Uint32Array; feedHashes: Uint32Array };
 
 /** Keeps the feeds with the smallest hashes, as many as fit a limit, for the checks that need rows. */
 export class FeedSampler {
-  private parts: Part[] = [];
-  private readonly rowsAtLevel = new Float64Array(LEVELS);
+  private readonly store = new FeedStore();
+  private readonly rowsAtLevel = new Float64Array(CEILINGS.length);
+  private chosen: Uint32Array = new Uint32Array(0);
   private level = 0;
   private rowsWanted = 0;
-  private rowsHeld = 0;
   private feedsSeen = 0;
 
-  /** The batch is kept, not copied. The limit may fall from one call to the next, but never rise. */
+  /** The limit may fall from one call to the next, but never rise. */
   add(log: DetailedLog, maxRows: number = SAMPLE_ROWS): void {
-    const { feedOffsets, items, ranks, clicks, displayed, readers, times, scores, plannedRanks } = log;
+    const { feedOffsets } = log;
     if (!feedOffsets) return;
     const feeds = feedOffsets.length - 1;
-    const feedHashes = log.feedHashes ?? new Uint32Array(feeds).map((_, at) => mix(this.feedsSeen + at + 1));
+    const hashed = (log.feedHashes ? log : { ...log, feedHashes: this.hashPlaces(feeds) }) as HashedFeeds;
     this.feedsSeen += feeds;
-    const ceiling = 2 ** (32 - this.level / LEVELS_PER_HALVING);
-    for (let feed = 0; feed < feeds; feed++) {
-      const level = feedHashes[feed] < ceiling ? levelOf(feedHashes[feed]) : -1;
-      if (level < this.level) continue;
-      const rows = feedOffsets[feed + 1] - feedOffsets[feed];
-      this.rowsAtLevel[level] += rows;
-      this.rowsWanted += rows;
-    }
+    this.countLevels(hashed);
     this.fitWithin(maxRows);
-    const details = { displayed, readers, times, scores, plannedRanks };
-    this.parts.push(this.wanted({ feedOffsets, feedHashes, items, ranks, clicks, ...details }));
-    this.rowsHeld += this.parts[this.parts.length - 1].ranks.length;
+    this.store.append(hashed, ...this.wanted(hashed));
     // Dropping feeds means copying the rest, so it waits until half can go.
-    if (this.rowsHeld > 2 * maxRows) this.dropUnwanted();
+    if (this.store.rows > 2 * maxRows) this.dropUnwanted();
   }
 
-  /** Undefined for a log with no feed id, or no rows. */
+  /** Undefined for a log with no feed id, or no rows. Nothing may be added afterwards. */
   finish(maxRows: number = SAMPLE_ROWS): FeedSample | undefined {
+    const { store } = this;
     this.fitWithin(maxRows);
-    this.dropUnwanted();
-    if (this.rowsHeld === 0) return undefined;
-    const [whole] = this.parts;
-    return { ...sortByRank(whole), share: (whole.feedOffsets.length - 1) / this.feedsSeen };
+    if (store.rows > this.rowsWanted) this.dropUnwanted();
+    if (store.rows === 0) return undefined;
+    store.sortByRank();
+    return { ...store.view(), share: store.feeds / this.feedsSeen };
+  }
+
+  private hashPlaces(feeds: number): Uint32Array {
+    const hashes = new Uint32Array(feeds);
+    for (let feed = 0; feed < feeds; feed++) hashes[feed] = mix(this.feedsSeen + feed + 1);
+    return hashes;
+  }
+
+  private countLevels({ feedOffsets, feedHashes }: HashedFeeds): void {
+    const ceiling = CEILINGS[this.level];
+    for (let feed = 0; feed < feedHashes.length; feed++) {
+      if (feedHashes[feed] >= ceiling) continue;
+      const rows = feedOffsets[feed + 1] - feedOffsets[feed];
+      this.rowsAtLevel[levelOf(feedHashes[feed])] += rows;
+      this.rowsWanted += rows;
+    }
   }
 
   private fitWithin(maxRows: number): void {
     while (this.rowsWanted > maxRows) this.rowsWanted -= this.rowsAtLevel[this.level++];
   }
 
-  private wanted(part: Part): Part {
-    if (this.level === 0) return part;
-    const ceiling = 2 ** (32 - this.level / LEVELS_PER_HALVING);
-    const { feedHashes } = part;
-    return selectFeeds(part, (feed) => feedHashes[feed] < ceiling && levelOf(feedHashes[feed]) >= this.level);
+  private wanted({ feedOffsets, feedHashes }: HashedFeeds): [feeds: Uint32Array, rows: number] {
+    this.chosen = withRoom(this.chosen, feedHashes.length);
+    const { chosen } = this;
+    const ceiling = CEILINGS[this.level];
+    let feeds = 0;
+    let rows = 0;
+    for (let feed = 0; feed < feedHashes.length; feed++) {
+      if (feedHashes[feed] >= ceiling) continue;
+      chosen[feeds++] = feed;
+      rows += feedOffsets[feed + 1] - feedOffsets[feed];
+    }
+    return [chosen.subarray(0, feeds), rows];
   }
 
   private dropUnwanted(): void {
-    if (this.parts.length > 0) this.parts = [joinFeeds(this.parts.map((part) => this.wanted(part)))];
-    this.rowsHeld = this.rowsWanted;
+    this.store.keep(...this.wanted(this.store.view()));
   }
 }

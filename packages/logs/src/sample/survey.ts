@@ -3,7 +3,8 @@ import { spreadOverRows } from "../company/groups";
 import { KeyIndex } from "../tally/key-index";
 import type { Cells, Tally } from "../tally/tally";
 import { TallyBuilder } from "../tally/tally-builder";
-import { type DetailedLog, type FeedSample, FeedSampler } from "./feed-sampler";
+import { type FeedSample, FeedSampler } from "./feed-sampler";
+import type { DetailedLog } from "./feed-store";
 
 /** All that an audit needs of a log: its counts, and the rows of some of its feeds. */
 export interface Survey {

@@ -1,23 +1,38 @@
+import { withRoom } from "../typed-arrays";
 import { requireCellsWithinLimit } from "./cell-index";
-import { type CodedRows, PLACE_SHIFT, withRoom } from "./coded-rows";
+import { type CellSink, type CodedRows, PLACE_SHIFT } from "./coded-rows";
 
 /**
  * Counters for only the cells that have rows. Looking each row up in a hash table would miss the processor's cache
  * nearly every time, so rows are sorted by item and counted one item's cells at a time.
  */
-export class CellChains {
+export class CellChains implements CellSink {
   /** Cells are numbered from 1. Each item's form a chain from its latest, which ends at 0. */
   size = 0;
-  latest: Int32Array = new Int32Array(0);
-  earlier: Int32Array = new Int32Array(0);
-  places: Int32Array = new Int32Array(0);
-  counters: Int32Array = new Int32Array(0);
+  private latest: Int32Array = new Int32Array(0);
+  private earlier: Int32Array = new Int32Array(0);
+  private places: Int32Array = new Int32Array(0);
+  private counters: Int32Array = new Int32Array(0);
   private sortedCodes: Int32Array = new Int32Array(0);
 
   constructor(private readonly width: number) {}
 
+  /** Starts a cell with these counts. */
+  take(item: number, place: number, counters: Int32Array, first: number): void {
+    if (item >= this.latest.length || this.size + 1 >= this.places.length) this.reserve(item + 1, 1);
+    const to = this.width * this.addCell(item, place);
+    for (let at = 0; at < this.width; at++) this.counters[to + at] = counters[first + at];
+  }
+
+  copyTo(sink: CellSink): void {
+    const { latest, earlier, places, counters, width } = this;
+    for (let item = 0; item < latest.length; item++)
+      for (let cell = latest[item]; cell !== 0; cell = earlier[cell])
+        sink.take(item, places[cell], counters, width * cell);
+  }
+
   /** Makes room for `itemCount` items, and `cells` more cells. */
-  reserve(itemCount: number, cells: number): void {
+  private reserve(itemCount: number, cells: number): void {
     this.latest = withRoom(this.latest, itemCount);
     this.places = withRoom(this.places, this.size + cells + 1);
     this.earlier = withRoom(this.earlier, this.places.length);
@@ -25,7 +40,7 @@ export class CellChains {
   }
 
   /** Starts a cell that there is room for, and returns its number. */
-  addCell(item: number, place: number): number {
+  private addCell(item: number, place: number): number {
     const cell = ++this.size;
     this.earlier[cell] = this.latest[item];
     this.latest[item] = cell;

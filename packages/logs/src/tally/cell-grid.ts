@@ -1,5 +1,4 @@
-import type { CellChains } from "./cell-chains";
-import { type CodedRows, PLACE_SHIFT } from "./coded-rows";
+import { type CellSink, type CodedRows, PLACE_SHIFT } from "./coded-rows";
 
 const MOST_CELLS = 2 ** 21;
 /** A grid may have this many cells for each row so far, which keeps the tally of a small group small. */
@@ -17,7 +16,11 @@ export class CellGrid {
   private placeCount = 0;
   private rows = 0;
 
-  constructor(private readonly width: number) {}
+  private readonly cell: Int32Array;
+
+  constructor(private readonly width: number) {
+    this.cell = new Int32Array(width);
+  }
 
   /** Counts the rows, unless the grid would grow too large for them. */
   tryToCount({ items, codes, itemCount, placeCount }: CodedRows): boolean {
@@ -35,23 +38,29 @@ export class CellGrid {
     return true;
   }
 
-  /** Copies the cells that have any rows into `chains`, which must be empty. */
-  copyTo(chains: CellChains): void {
-    const { counters, carries, width, itemCount, placeCount } = this;
-    chains.reserve(itemCount, itemCount * placeCount);
-    const target = chains.counters;
-    for (let item = 0, from = 0; item < itemCount; item++) {
-      for (let place = 0; place < placeCount; place++, from += width) {
-        const to = width * (chains.size + 1);
-        let bits = 0;
-        for (let at = 0; at < width; at++) {
-          const count = carries[from + at] | counters[from + at];
-          target[to + at] = count;
-          bits |= count;
-        }
-        if (bits !== 0) chains.addCell(item, place);
-      }
+  /** How many cells have any rows. */
+  get size(): number {
+    let size = 0;
+    for (let item = 0; item < this.itemCount; item++) size += this.copyItem(item);
+    return size;
+  }
+
+  copyTo(sink: CellSink): void {
+    for (let item = 0; item < this.itemCount; item++) this.copyItem(item, sink);
+  }
+
+  /** Returns how many cells the item has. */
+  private copyItem(item: number, sink?: CellSink): number {
+    const { counters, carries, width, placeCount, cell } = this;
+    let cells = 0;
+    for (let place = 0, from = item * placeCount * width; place < placeCount; place++, from += width) {
+      let bits = 0;
+      for (let at = 0; at < width; at++) bits |= cell[at] = carries[from + at] | counters[from + at];
+      if (bits === 0) continue;
+      cells++;
+      sink?.take(item, place, cell, 0);
     }
+    return cells;
   }
 
   private resize(itemCount: number, placeCount: number): void {

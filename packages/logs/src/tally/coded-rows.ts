@@ -6,11 +6,16 @@ export const PLACE_SHIFT = 3;
 
 /** Rows ready to count. A cell is an item at a place. */
 export interface CodedRows {
-  items: Int32Array;
+  items: Uint32Array;
   codes: Int32Array;
   /** Every item number so far is below this, as every place is below `placeCount`. */
   itemCount: number;
   placeCount: number;
+}
+
+/** Takes cells in order of item. A cell's counters start at `first`. */
+export interface CellSink {
+  take(item: number, place: number, counters: Int32Array, first: number): void;
 }
 
 /**
@@ -19,12 +24,4 @@ export interface CodedRows {
  */
 export function countersPerCell(hasDisplay: boolean): number {
   return hasDisplay ? 8 : 4;
-}
-
-/** `values`, or a longer copy if it has no room for `length` entries. */
-export function withRoom(values: Int32Array, length: number): Int32Array {
-  if (length <= values.length) return values;
-  const longer = new Int32Array(Math.max(length, 2 * values.length));
-  longer.set(values);
-  return longer;
 }

@@ -30,22 +30,22 @@ export class KeyIndex {
     return this.count - 1;
   }
 
-  /** `indexOf` for many keys, given as their low and high words in turn, and several times as fast. */
-  indexAll(words: Int32Array): Uint32Array {
-    const numbers = new Int32Array(words.length >> 1);
+  /** `indexOf` for many keys, given as their low and high words in turn. It fills `into` if given that. */
+  indexAll(words: Int32Array, into: Uint32Array = new Uint32Array(words.length >> 1)): Uint32Array {
+    const numbers = new Int32Array(into.buffer, into.byteOffset, into.length);
     const { slots, shift } = this;
-    for (let key = 0; key < numbers.length; key++)
-      numbers[key] = homeOf(words[2 * key], words[2 * key + 1], shift);
     // This loop has no branch to mispredict, so the processor fetches many slots at once. -1 is "not at home".
     for (let key = 0; key < numbers.length; key++) {
-      const at = numbers[key];
-      const differs = (slots[at] ^ words[2 * key]) | (slots[at + 1] ^ words[2 * key + 1]);
+      const low = words[2 * key];
+      const high = words[2 * key + 1];
+      const at = homeOf(low, high, shift);
+      const differs = (slots[at] ^ low) | (slots[at + 1] ^ high);
       numbers[key] = (slots[at + 2] - 1) | ((differs | ((0 - differs) | 0)) >> 31);
     }
     for (let key = 0; key < numbers.length; key++) {
       if (numbers[key] < 0) numbers[key] = this.indexOf(words[2 * key], words[2 * key + 1]);
     }
-    return new Uint32Array(numbers.buffer);
+    return into;
   }
 
   /** The number of a key that has been seen, or -1. */

@@ -2,7 +2,6 @@ import { InputError, LimitError, MAX_RANK } from "@feedaudit/contract";
 import { requireLength, requireWhole } from "../arguments";
 import type { Log } from "../log";
 import { CellCounter } from "./cell-counter";
-import { ProfileCounter } from "./profile-counter";
 import { sumCells } from "./sum-cells";
 import type { Cells, Tally } from "./tally";
 import { totalsOf } from "./totals";
@@ -16,15 +15,21 @@ function requireFlags(argument: string, flags: Uint8Array): void {
   }
 }
 
+function requireOffsets(feedOffsets: Uint32Array, rows: number): void {
+  const last = feedOffsets.length - 1;
+  requireWhole("feedOffsets", feedOffsets[0], 0, 0, 0);
+  requireWhole("feedOffsets", feedOffsets[last], rows, rows, last);
+  for (let feed = 1; feed <= last; feed++) {
+    if (feedOffsets[feed] <= feedOffsets[feed - 1] || feedOffsets[feed] > rows)
+      requireWhole("feedOffsets", feedOffsets[feed], feedOffsets[feed - 1] + 1, rows, feed);
+  }
+}
+
 /** Reduces batches of whole feeds to a tally, in memory that grows with cells and not with rows. */
 export class TallyBuilder {
   private cells: CellCounter | undefined;
   /** From batches with `counts`, which may pass the width of a counter. */
   private totals: Cells[] = [];
-  private readonly profiles = new ProfileCounter();
-  /** The last feed that served each rank, which finds a repeat without sorting or clearing. */
-  private readonly lastFeedAt = new Uint32Array(MAX_RANK + 1);
-  private feeds = 0;
   private rows = 0;
   private has: { feedOffsets: boolean; displayed: boolean } | undefined;
 
@@ -36,14 +41,15 @@ export class TallyBuilder {
     if (displayed) requireFlags("displayed", displayed);
     if (!feedOffsets && ranks.includes(0)) requireWhole("ranks", 0, 1, MAX_RANK, ranks.indexOf(0));
     if (log.counts) this.addTotals(log, log.counts);
-    else cells.add(log, feedOffsets && this.countFeeds(log, feedOffsets));
+    else cells.add(log);
   }
 
   /** The counts so far. More batches may follow. */
   finish(): Tally {
-    const ofRows = (this.cells ?? new CellCounter({ feedOffsets: true, displayed: false })).finish();
+    const counter = this.cells ?? new CellCounter({ feedOffsets: true, displayed: false });
+    const ofRows = counter.finish();
     const cells = this.totals.length > 0 ? sumCells([ofRows, ...this.totals]) : ofRows;
-    const profiles = cells.feedLengths && { profiles: this.profiles.finish() };
+    const profiles = cells.feedLengths && { profiles: counter.profiles() };
     return { totals: totalsOf(cells), cells, ...profiles, minImpressions: 1 };
   }
 
@@ -69,11 +75,7 @@ export class TallyBuilder {
   private admit(log: Log): CellCounter {
     const { feedOffsets, items, ranks, clicks, displayed } = log;
     requireLength(items.length, { ranks, clicks, displayed });
-    if (feedOffsets) {
-      const last = feedOffsets.length - 1;
-      requireWhole("feedOffsets", feedOffsets[0], 0, 0, 0);
-      requireWhole("feedOffsets", feedOffsets[last], items.length, items.length, last);
-    }
+    if (feedOffsets) requireOffsets(feedOffsets, items.length);
     this.has ??= { feedOffsets: feedOffsets !== undefined, displayed: displayed !== undefined };
     for (const argument of ["feedOffsets", "displayed"] as const) {
       if (this.has[argument] === (log[argument] !== undefined)) continue;
@@ -88,53 +90,6 @@ export class TallyBuilder {
     }
     this.cells ??= new CellCounter(this.has);
     return this.cells;
-  }
-
-  /** Counts each feed's profile, and returns its smallest clicked rank. */
-  private countFeeds({ ranks, clicks }: Log, feedOffsets: Uint32Array): Uint16Array {
-    const firstClicks = new Uint16Array(feedOffsets.length - 1);
-    for (let feed = 0; feed < firstClicks.length; feed++) {
-      const start = feedOffsets[feed] | 0;
-      const end = feedOffsets[feed + 1] | 0;
-      if (end <= start || end > ranks.length)
-        requireWhole("feedOffsets", end, start + 1, ranks.length, feed + 1);
-      let firstClick = MAX_RANK;
-      let clickCount = 0;
-      let clickedRankSum = 0;
-      let rankSum = 0;
-      let squareSum = 0;
-      let previous = 0;
-      let isRising = true;
-      for (let row = start; row < end; row++) {
-        const rank = ranks[row];
-        if (rank <= previous) isRising = false;
-        previous = rank;
-        rankSum += rank;
-        squareSum += rank * rank;
-        if (clicks[row] === 0) continue;
-        if (clicks[row] !== 1) requireWhole("clicks", clicks[row], 0, 1, row);
-        clickCount++;
-        clickedRankSum += rank;
-        if (rank < firstClick) firstClick = rank;
-      }
-      if (!isRising) this.requireDistinctRanks(ranks, start, end);
-      this.profiles.add(end - start, clickCount, rankSum, squareSum, 1, clickedRankSum);
-      firstClicks[feed] = firstClick;
-    }
-    return firstClicks;
-  }
-
-  private requireDistinctRanks(ranks: Uint16Array, start: number, end: number): void {
-    const { lastFeedAt } = this;
-    const feed = ++this.feeds;
-    for (let row = start; row < end; row++) {
-      const rank = ranks[row];
-      if (rank === 0 || lastFeedAt[rank] === feed) {
-        const expected = "a rank from 1 that its feed serves only once";
-        throw new InputError({ argument: "ranks", index: row, value: rank, expected });
-      }
-      lastFeedAt[rank] = feed;
-    }
   }
 }
 

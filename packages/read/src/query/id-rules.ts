@@ -57,9 +57,11 @@ function fromOddText({ name }: Column, raw: string, missing: readonly string[]):
     WHEN NOT ${countedAsFloat(name, raw)} THEN split_part(${raw}, '.', 1) END`;
 }
 
-/** DuckDB would turn `IN` into a join, and work it out for every row. */
+/** DuckDB would turn `IN` or `list_contains` into a join, and work it out for every row. */
 function isAmong(text: string, words: readonly string[]): string {
-  return words.length === 0 ? "false" : `list_contains([${words.map(literal).join(", ")}], ${text})`;
+  return words.length === 0
+    ? "false"
+    : `(list_position([${words.map(literal).join(", ")}], ${text}) IS NOT NULL)`;
 }
 
 /** An id as text without padding, alike in every format. It is null where the id is missing or was rounded. */

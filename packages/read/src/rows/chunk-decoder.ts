@@ -1,4 +1,5 @@
 import { LimitError, MAX_RANK } from "@feedaudit/contract";
+import type { Column } from "@feedaudit/logs";
 import { type AlsoRead, alsoField, KINDS } from "../columns/also-read";
 import { ROLES, type RoleFields, VALUE_ROLES } from "../columns/roles";
 import type { Chunk } from "../duckdb/chunk";
@@ -11,7 +12,7 @@ import type { Numbering } from "./numbering";
 import type { Rows } from "./rows";
 import { splitTotals } from "./totals";
 
-/** Copies chunks out of DuckDB as rows, joins them, and counts what it had to interpret. */
+/** Turns chunks into rows, which last until the next one, joins them, and counts what it had to interpret. */
 export class ChunkDecoder {
   readonly counts = {
     rows: 0,
@@ -29,6 +30,7 @@ export class ChunkDecoder {
   };
   /** Whether a planned rank is 0 where the served ones are taken to count from 1. */
   hasPlannedZero = false;
+  private readonly copies: Record<string, Column> = {};
   private readonly hasZero = { click: false, reward: false };
 
   constructor(
@@ -43,7 +45,7 @@ export class ChunkDecoder {
     if (chunk.hasNull()) throw new FaultFound({ kind: "bad-value" });
     const { numbering, joins, counts, labelSets } = this;
     const groups = chunk.has("group") ? numbering.groups(chunk) : undefined;
-    const values = copyValues(chunk);
+    const values = this.copyValues(chunk);
     const totals = chunk.has("impressionCount") ? chunk.numbers("impressionCount", Float64Array) : undefined;
     const rows: Rows = {
       ...values,
@@ -52,12 +54,10 @@ export class ChunkDecoder {
       clicks: values.clicks ? this.recodeClicks(values.clicks) : this.joinedClicks(chunk),
     };
     for (const [index, { as }] of this.also.entries())
-      rows[alsoField(index)] = chunk
-        .numbers<Float64Array | Uint32Array>(alsoField(index), KINDS[as].array)
-        .slice();
+      rows[alsoField(index)] = chunk.numbers<Float64Array | Uint32Array>(alsoField(index), KINDS[as].array);
     if (groups) rows.groups = groups;
     if (chunk.has("feed")) rows.feedKeys = chunk.numbers("feed", BigInt64Array);
-    if (chunk.has("rowNumber")) rows.rowNumbers = chunk.numbers("rowNumber", Uint32Array).slice();
+    if (chunk.has("rowNumber")) rows.rowNumbers = chunk.numbers("rowNumber", Uint32Array);
     if (chunk.has("feedHash")) rows.rowFeedHashes = chunk.numbers("feedHash", Uint32Array);
     if (values.displayed) counts.blankDisplays += recode(values.displayed, BLANK, 0);
     if (rows.plannedRanks) this.shiftPlanned(rows.plannedRanks);
@@ -88,6 +88,20 @@ export class ChunkDecoder {
     if (totals) return this.countTotals(rows, totals, chunk.numbers("clickCount", Float64Array));
     counts.rows += chunk.size;
     return rows;
+  }
+
+  /** A copy of each role's values that the chunk has, as their rules gave them. Copies may be changed in place. */
+  private copyValues(chunk: Chunk): RoleFields {
+    const fields: Record<string, Column> = {};
+    for (const role of VALUE_ROLES) {
+      const { values } = ROLES[role];
+      if (!values || !chunk.has(role)) continue;
+      const given = chunk.numbers<Column>(role, values.array);
+      if (this.copies[role]?.length === given.length) this.copies[role].set(given);
+      else this.copies[role] = given.slice();
+      fields[values.field] = this.copies[role];
+    }
+    return fields;
   }
 
   private countTotals(rows: Rows, impressions: Float64Array, logged: Float64Array): Rows {
@@ -164,17 +178,6 @@ export class ChunkDecoder {
   }
 }
 
-/** A copy of each role's values that the chunk has, as their rules gave them. */
-function copyValues(chunk: Chunk): RoleFields {
-  const fields: Record<string, unknown> = {};
-  for (const role of VALUE_ROLES) {
-    const { values } = ROLES[role];
-    if (values && chunk.has(role))
-      fields[values.field] = chunk.numbers<{ slice(): unknown }>(role, values.array).slice();
-  }
-  return fields;
-}
-
 function requireRoomToShift(ranks: Uint16Array): void {
   if (ranks.includes(MAX_RANK))
     throw new LimitError("Ranks that start at 0 may go up to 65,534, and one is 65,535.");
@@ -194,7 +197,7 @@ function countNaNs(values: Float64Array): number {
 
 /** Replaces each `code` with `value`, and returns how many there were. A Buffer searches at the speed of `memchr`. */
 function recode(codes: Uint8Array, code: number, value: number): number {
-  if (!Buffer.from(codes.buffer).includes(code)) return 0;
+  if (!Buffer.from(codes.buffer, codes.byteOffset, codes.length).includes(code)) return 0;
   let count = 0;
   for (let row = 0; row < codes.length; row++) {
     if (codes[row] !== code) continue;

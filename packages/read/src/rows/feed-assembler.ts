@@ -1,6 +1,7 @@
 import { MAX_RANK } from "@feedaudit/contract";
 import { FaultFound, StartOver } from "./interruptions";
-import { concatenate, eachColumn, type Rows } from "./rows";
+import { RowBuffer } from "./row-buffer";
+import { gather, type Rows } from "./rows";
 import { SeenFeeds } from "./seen-feeds";
 
 /** The bounds on the memory that assembling feeds may take. */
@@ -12,21 +13,32 @@ export interface FeedLimits {
   rememberedIds: number;
 }
 
-/** Ten million ids take 200 MB. */
-const FEED_LIMITS: FeedLimits = { waitingFeeds: 2 ** 15, waitingRows: 2 ** 21, rememberedIds: 10_000_000 };
+/** Sixteen million ids take 128 MB. */
+const FEED_LIMITS: FeedLimits = { waitingFeeds: 2 ** 15, waitingRows: 2 ** 21, rememberedIds: 16_000_000 };
 
-/** Writes where each run of equal keys ends, and returns how many runs there are. */
-function findRuns(words: Int32Array, ends: Int32Array): number {
+/**
+ * Writes where each run of equal keys ends, from `ends[1]` on, and returns how many runs there are. `ends[0]` gets the
+ * number of rows whose rank is not above that of the row before in their run.
+ */
+function findRuns(words: Int32Array, ranks: Uint16Array, ends: Uint32Array): number {
   let runs = 0;
+  let falls = 0;
   let low = words[0];
   let high = words[1];
-  for (let word = 2; word < words.length; word += 2) {
-    if (words[word] === low && words[word + 1] === high) continue;
-    low = words[word];
-    high = words[word + 1];
-    ends[runs++] = word >> 1;
+  let previous = -1;
+  for (let row = 0; row < ranks.length; row++) {
+    if (words[2 * row] !== low || words[2 * row + 1] !== high) {
+      low = words[2 * row];
+      high = words[2 * row + 1];
+      ends[++runs] = row;
+      previous = -1;
+    }
+    const rank = ranks[row];
+    falls = (falls + ((rank - previous - 1) >>> 31)) | 0;
+    previous = rank;
   }
-  ends[runs] = words.length >> 1;
+  ends[0] = falls;
+  ends[runs + 1] = ranks.length;
   return runs + 1;
 }
 
@@ -36,7 +48,7 @@ function wordsOf(rows: Rows): Int32Array {
 }
 
 /**
- * Turns chunks that come in any order into batches of whole feeds. A run of rows with other feeds on both sides is
+ * Turns chunks that come in any order into whole feeds. A run of rows with other feeds on both sides is
  * taken as whole, and the runs at a chunk's edges wait for their other parts. That is a guess, so every feed that
  * is passed on is remembered: meeting one again proves that the log is scattered, and must be sorted.
  */
@@ -44,14 +56,17 @@ export class FeedAssembler {
   /** How many feeds were passed on. */
   feeds = 0;
   private seen: SeenFeeds | undefined;
-  private readonly waiting = new Map<bigint, { parts: Rows[]; size: number }>();
-  private waitingRows = 0;
-  private runEnds = new Int32Array(0);
+  /** Each waiting feed's rows in `edges`. */
+  private readonly waiting = new Map<bigint, number[]>();
+  private readonly edges = new RowBuffer();
+  private runEnds = new Uint32Array(0);
   private readonly lastFeedAt = new Float64Array(MAX_RANK + 1);
+  private feedsChecked = 0;
 
+  /** `emit` gets the feeds between some offsets into rows, and must copy what it keeps. */
   constructor(
     private readonly settings: { isSorted: boolean; hasRanks: boolean },
-    private readonly emit: (rows: Rows, feedOffsets: Uint32Array) => void,
+    private readonly emit: (rows: Rows, offsets: Uint32Array) => void,
     private readonly limits = FEED_LIMITS,
   ) {
     if (!settings.isSorted) this.seen = new SeenFeeds();
@@ -62,75 +77,71 @@ export class FeedAssembler {
     return this.settings.isSorted || this.seen !== undefined;
   }
 
-  /** Takes adjacent rows of the log. It keeps no reference to `feedKeys`. */
+  /** Takes adjacent rows of the log, and keeps no reference to them. */
   add(rows: Rows): void {
-    if (this.runEnds.length < rows.items.length) this.runEnds = new Int32Array(rows.items.length);
-    const { runEnds } = this;
-    const runs = findRuns(wordsOf(rows), runEnds);
-    const start = runEnds[0];
-    this.hold(rows, 0, start);
-    if (runs > 1) this.hold(rows, runEnds[runs - 2], runEnds[runs - 1]);
-    if (runs > 2) {
-      const offsets = new Uint32Array(runs - 1);
-      for (let run = 0; run < offsets.length; run++) offsets[run] = runEnds[run] - start;
-      this.pass(
-        eachColumn(rows, (values) => values.subarray(start, runEnds[runs - 2])),
-        offsets,
-      );
-    }
-    const { waiting, limits } = this;
-    while (waiting.size > limits.waitingFeeds || this.waitingRows > limits.waitingRows)
+    if (this.runEnds.length <= rows.ranks.length) this.runEnds = new Uint32Array(rows.ranks.length + 1);
+    const { runEnds, waiting, limits } = this;
+    const runs = findRuns(wordsOf(rows), rows.ranks, runEnds);
+    this.hold(rows, 0, runEnds[1]);
+    if (runs > 1) this.hold(rows, runEnds[runs - 1], runEnds[runs]);
+    if (runs > 2) this.pass(rows, runEnds.subarray(1, runs), runEnds[0] === 0);
+    while (waiting.size > limits.waitingFeeds || this.edges.size > limits.waitingRows)
       this.release(Math.ceil(waiting.size / 4));
   }
 
   /** Passes on the feeds that still wait. */
   finish(): void {
     this.release(this.waiting.size);
+    if (this.seen?.areAllDistinct() === false) throw new StartOver({ sortByFeed: true });
   }
 
   private hold(rows: Rows, start: number, end: number): void {
+    const { edges } = this;
     const feedKey = (rows.feedKeys as BigInt64Array)[start];
-    const feed = this.waiting.get(feedKey) ?? { parts: [], size: 0 };
-    this.waiting.set(feedKey, feed);
-    feed.parts.push(eachColumn(rows, (values) => values.slice(start, end)));
-    feed.size += end - start;
-    this.waitingRows += end - start;
-    if (feed.size <= MAX_RANK) return;
-    if (this.settings.hasRanks) this.checkRanks(concatenate(feed.parts), 0, feed.size);
+    const held = this.waiting.get(feedKey) ?? [];
+    this.waiting.set(feedKey, held);
+    for (let row = start; row < end; row++) held.push(edges.size + row - start);
+    edges.append(rows, start, end);
+    if (held.length <= MAX_RANK) return;
+    if (this.settings.hasRanks) this.checkRanks(gather(edges.rows(), Uint32Array.from(held)), 0, held.length);
     throw new FaultFound({ kind: "long-feed", feedKey });
   }
 
   /** Passes on the `count` feeds that have waited longest. */
   private release(count: number): void {
     if (count === 0) return;
-    const parts: Rows[] = [];
+    const { edges, waiting } = this;
+    const order = new Uint32Array(edges.size);
     const offsets = new Uint32Array(count + 1);
-    let released = 0;
-    for (const [feedKey, feed] of this.waiting) {
-      parts.push(...feed.parts);
-      offsets[released + 1] = offsets[released] + feed.size;
-      this.waiting.delete(feedKey);
-      if (++released === count) break;
+    let [filled, released] = [0, 0];
+    for (const [feedKey, held] of waiting) {
+      for (let at = 0; at < held.length; at++) {
+        order[filled] = held[at];
+        held[at] = filled++ - offsets[released];
+      }
+      if (released === count) continue;
+      offsets[++released] = filled;
+      waiting.delete(feedKey);
     }
-    this.waitingRows -= offsets[count];
-    this.pass(concatenate(parts), offsets);
+    const rows = gather(edges.rows(), order);
+    edges.empty();
+    edges.append(rows, offsets[count], filled);
+    this.pass(rows, offsets, false);
   }
 
-  private pass(rows: Rows, offsets: Uint32Array): void {
+  private pass(rows: Rows, offsets: Uint32Array, areRanksRising: boolean): void {
+    const { seen } = this;
     const feeds = offsets.length - 1;
-    if (this.seen?.addAll(wordsOf(rows), offsets) === false) throw new StartOver({ sortByFeed: true });
-    if (this.seen && this.seen.otherCount > this.limits.rememberedIds) this.seen = undefined;
-    for (let feed = 0; feed < feeds; feed++, this.feeds++) {
-      if (this.settings.hasRanks) this.checkRanks(rows, offsets[feed], offsets[feed + 1]);
-    }
+    if (seen?.addAll(wordsOf(rows), offsets) === false) throw new StartOver({ sortByFeed: true });
+    if (seen && seen.otherCount > this.limits.rememberedIds) this.seen = undefined;
+    if (this.settings.hasRanks && !areRanksRising)
+      for (let feed = 0; feed < feeds; feed++) this.checkRanks(rows, offsets[feed], offsets[feed + 1]);
+    this.feeds += feeds;
     this.emit(rows, offsets);
   }
 
   private checkRanks({ ranks, feedKeys }: Rows, start: number, end: number): void {
-    let rising = start + 1;
-    while (rising < end && ranks[rising] > ranks[rising - 1]) rising++;
-    if (rising === end) return;
-    const feed = this.feeds + 1;
+    const feed = ++this.feedsChecked;
     for (let row = start; row < end; row++) {
       if (this.lastFeedAt[ranks[row]] === feed) {
         throw new FaultFound({

@@ -38,6 +38,7 @@ export class Numbering {
   private readonly itemIndexes: KeyIndex[] = [];
   /** Item numbers plus one, by id. For ids that count up from 0, it is an eighth the size of their index. */
   private readonly smallItems = new Int32Array(SMALL_IDS);
+  private chunkItems = new Uint32Array(0);
   private readonly labelIndex = new KeyIndex();
   /** By a label's number in `labelIndex` or in a file of labels. */
   private readonly spellings: Spelling[] = [];
@@ -59,7 +60,7 @@ export class Numbering {
     });
   }
 
-  /** Each group numbers its own items, so that none has arrays as long as the whole catalogue. */
+  /** Each group numbers its own items, so that none has arrays as long as the whole catalogue. The result lasts until the next call. */
   items(chunk: Chunk, groups: Uint32Array | undefined): Uint32Array {
     const { itemIndexes, itemTexts, itemHashes } = this;
     while (itemIndexes.length < Math.max(1, this.groupKeys.length)) {
@@ -68,9 +69,11 @@ export class Numbering {
       itemHashes.push([]);
     }
     const words = chunk.words("item");
-    const items = groups
-      ? groups.map((group, row) => itemIndexes[group].indexOf(words[2 * row], words[2 * row + 1]))
-      : this.ungroupedItems(words);
+    if (this.chunkItems.length !== chunk.size) this.chunkItems = new Uint32Array(chunk.size);
+    const items = this.chunkItems;
+    if (groups) this.numberInGroups(words, groups, items);
+    else if (words[1] === 0 && words[0] >>> 0 < SMALL_IDS) this.numberSmall(words, items);
+    else itemIndexes[0].indexAll(words, items);
     const parts: ((row: number) => string)[] = [];
     while (chunk.has(`itemText${parts.length}`)) parts.push(chunk.texts(`itemText${parts.length}`));
     for (let row = 0; parts.length > 0 && row < items.length; row++) {
@@ -106,11 +109,14 @@ export class Numbering {
     return viewpoints;
   }
 
-  private ungroupedItems(words: Int32Array): Uint32Array {
+  private numberInGroups(words: Int32Array, groups: Uint32Array, items: Uint32Array): void {
+    for (let row = 0; row < items.length; row++)
+      items[row] = this.itemIndexes[groups[row]].indexOf(words[2 * row], words[2 * row + 1]);
+  }
+
+  private numberSmall(words: Int32Array, items: Uint32Array): void {
     const { smallItems } = this;
-    const [index] = this.itemIndexes;
-    if (words[1] !== 0 || words[0] >>> 0 >= SMALL_IDS) return index.indexAll(words);
-    const items = new Uint32Array(words.length >> 1);
+    const index = this.itemIndexes[0];
     for (let row = 0; row < items.length; row++) {
       const low = words[2 * row];
       const high = words[2 * row + 1];
@@ -119,6 +125,5 @@ export class Numbering {
         items[row] = smallItems[low] - 1;
       } else items[row] = index.indexOf(low, high);
     }
-    return items;
   }
 }

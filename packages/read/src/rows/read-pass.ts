@@ -6,14 +6,14 @@ import { FOLLOWING_ROLES, type Joins, loadJoins, type SecondFiles } from "../joi
 import { readRecordHash } from "../query/record-hash";
 import { type Omission, type Plan, selectImpressions } from "../query/select-impressions";
 import type { Selection } from "../query/selection";
+import { Batcher } from "./batcher";
 import { ChunkDecoder } from "./chunk-decoder";
 import { explainFault } from "./explain-fault";
 import { FeedAssembler } from "./feed-assembler";
 import { FaultFound, StartOver, type Strategy } from "./interruptions";
 import { LabelSets } from "./label-sets";
 import { Numbering } from "./numbering";
-import type { Batch, Rows } from "./rows";
-import { splitGroups } from "./split-groups";
+import type { Batch } from "./rows";
 import { expandCounts } from "./totals";
 
 const PROGRESS_MILLISECONDS = 200;
@@ -54,7 +54,13 @@ function labelSetsFor(
 /** Reads a log once, or throws `StartOver` with the strategy that it needs. */
 export async function readPass(
   database: Database,
-  read: { plan: Plan; secondFiles: SecondFiles; strategy: Strategy; takesCounts?: boolean },
+  read: {
+    plan: Plan;
+    secondFiles: SecondFiles;
+    strategy: Strategy;
+    takesCounts?: boolean;
+    borrows?: boolean;
+  },
   take: (group: number, key: string | null, batch: Batch) => void,
 ): Promise<Pass> {
   const { plan, secondFiles, strategy } = read;
@@ -88,20 +94,24 @@ export async function readPass(
   const query = dropsCopies ? withoutCopies(union(selections)) : union(selections);
   const { sql, names } = plan.copy ? await plan.copy.store(query) : query;
 
-  const emit = (rows: Rows, feedOffsets?: Uint32Array): void => {
-    for (const [group, batch] of splitGroups(rows, feedOffsets))
-      take(group, numbering.groupKeys[group] ?? null, labelSets?.spellOut(batch) ?? batch);
-  };
+  const batcher = new Batcher(
+    (group, batch) => take(group, numbering.groupKeys[group] ?? null, labelSets?.spellOut(batch) ?? batch),
+    read.borrows,
+  );
   const isSorted = (strategy.sortByFeed || dropsCopies) && names.includes("feed");
   const hasRanks = names.includes("rank");
-  const feeds = new FeedAssembler({ isSorted, hasRanks }, emit, plan.feedLimits);
+  const feeds = new FeedAssembler(
+    { isSorted, hasRanks },
+    (rows, offsets) => batcher.addFeeds(rows, offsets),
+    plan.feedLimits,
+  );
   const receive = (chunk: Chunk): void => {
     const rows = decoder.decode(chunk);
     if (dropsCopies) for (const copies of chunk.numbers("copies", Float64Array)) omitted.copies += copies;
     if (rows.feedKeys) feeds.add(rows);
     else if (rows.counts && !read.takesCounts)
-      for (const part of expandCounts(rows, decoder.counts.rows)) emit(part);
-    else emit(rows);
+      for (const part of expandCounts(rows, decoder.counts.rows)) batcher.addRows(part);
+    else batcher.addRows(rows);
   };
   const report = (): void =>
     plan.options.onProgress?.({
@@ -114,6 +124,7 @@ export async function readPass(
     if (isSorted) await database.stream({ sql: `SELECT * FROM (${sql}) ORDER BY feed`, names }, receive);
     else await database.scan({ sql, names }, receive);
     feeds.finish();
+    batcher.flush();
     const counts = { ...decoder.counts, ...omitted, sharedSlots: labelSets?.sharedRows ?? 0 };
     // An earlier pass, which read other rows, may have met the only rank 0.
     if (hasRanks && strategy.ranksFromZero && counts.rankZero === 0)

@@ -1,4 +1,4 @@
-import type { Log } from "@feedaudit/logs";
+import { type Column, gatherColumn, type Log } from "@feedaudit/logs";
 import type { RoleFields } from "../columns/roles";
 
 /** Whole feeds, with the columns that were asked for. `items` and `clicks` are 0, and `ranks` 1, when not. */
@@ -24,42 +24,17 @@ export interface Rows extends Omit<Batch, "feedOffsets" | "feedHashes" | "viewpo
   groups?: Uint32Array;
 }
 
-/** What the typed arrays of `Rows` have in common. */
-interface Values {
-  length: number;
-  slice(start: number, end: number): Values;
-  subarray(start: number, end: number): Values;
-  set(values: Values, offset: number): void;
-}
-
-/** Rows whose every column is what `change` makes of the same column of `rows`. */
-export function eachColumn(rows: Rows, change: (values: Values, name: keyof Rows) => Values): Rows {
-  const changed: Record<string, Values> = {};
-  for (const name in rows)
-    changed[name] = change(rows[name as keyof Rows] as unknown as Values, name as keyof Rows);
-  return changed as unknown as Rows;
-}
-
-/** Several runs of rows as one. */
-export function concatenate(parts: readonly Rows[]): Rows {
-  const size = parts.reduce((sum, part) => sum + part.items.length, 0);
-  return eachColumn(parts[0], (values, name) => {
-    const joined = new (values.constructor as new (length: number) => Values)(size);
-    let offset = 0;
-    for (const part of parts) {
-      joined.set(part[name] as unknown as Values, offset);
-      offset += part.items.length;
-    }
-    return joined;
-  });
+/** The same fields, with every column replaced by what `change` makes of it. */
+export function eachColumn<Columns extends object>(
+  columns: Columns,
+  change: (values: Column) => Column,
+): Columns {
+  const changed: Record<string, Column> = {};
+  for (const name in columns) changed[name] = change(columns[name] as Column);
+  return changed as Columns;
 }
 
 /** The rows at these indexes, in that order. */
-export function gather(rows: Rows, indexes: readonly number[]): Rows {
-  return eachColumn(rows, (values) => {
-    const gathered = new (values.constructor as new (length: number) => Values)(indexes.length);
-    const [from, to] = [values, gathered] as unknown as number[][];
-    for (let at = 0; at < indexes.length; at++) to[at] = from[indexes[at]];
-    return gathered;
-  });
+export function gather<Columns extends object>(columns: Columns, indexes: Uint32Array): Columns {
+  return eachColumn(columns, (values) => gatherColumn(values, indexes));
 }

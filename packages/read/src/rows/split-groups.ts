@@ -1,36 +1,47 @@
-import { type Batch, gather, type Rows } from "./rows";
+import { type Batch, eachColumn, gather } from "./rows";
 
-function batchOf(
-  { feedKeys: _keys, groups: _groups, rowFeedHashes, ...columns }: Rows,
-  feedOffsets: Uint32Array | undefined,
-): Batch {
-  if (!feedOffsets) return columns;
-  if (!rowFeedHashes) return { ...columns, feedOffsets };
-  return {
-    ...columns,
-    feedOffsets,
-    feedHashes: feedOffsets.subarray(0, -1).map((row) => rowFeedHashes[row]),
-  };
+/** The units in order of group, and where each group's end. */
+function sortByGroup(groups: Uint32Array): { order: Uint32Array; ends: Uint32Array } {
+  let count = 0;
+  for (let unit = 0; unit < groups.length; unit++) count = Math.max(count, groups[unit] + 1);
+  const [order, ends] = [new Uint32Array(groups.length), new Uint32Array(count + 1)];
+  for (let unit = 0; unit < groups.length; unit++) ends[groups[unit] + 1]++;
+  for (let group = 0; group < count; group++) ends[group + 1] += ends[group];
+  for (let unit = 0; unit < groups.length; unit++) order[ends[groups[unit]]++] = unit;
+  return { order, ends: ends.subarray(0, count) };
 }
 
-/** Whole feeds as a batch for each group among them. A feed's rows are all in one group. */
-export function splitGroups(
-  rows: Rows,
-  feedOffsets: Uint32Array | undefined,
-): [group: number, batch: Batch][] {
-  const { groups } = rows;
-  if (!groups) return [[0, batchOf(rows, feedOffsets)]];
-  const members = new Map<number, { indexes: number[]; offsets: number[] }>();
-  for (let feed = 1, start = 0; start < groups.length; feed++) {
-    const end = feedOffsets ? feedOffsets[feed] : start + 1;
-    const member = members.get(groups[start]) ?? { indexes: [], offsets: [0] };
-    if (member.indexes.length === 0) members.set(groups[start], member);
-    while (start < end) member.indexes.push(start++);
-    member.offsets.push(member.indexes.length);
+/** The rows of feeds in this order, and where each feed then starts. */
+function rowsOfFeeds(
+  feedOffsets: Uint32Array,
+  order: Uint32Array,
+): { rows: Uint32Array; starts: Uint32Array } {
+  const [rows, starts] = [new Uint32Array(feedOffsets[order.length]), new Uint32Array(order.length + 1)];
+  for (let at = 0, filled = 0; at < order.length; at++) {
+    for (let row = feedOffsets[order[at]], end = feedOffsets[order[at] + 1]; row < end; row++)
+      rows[filled++] = row;
+    starts[at + 1] = filled;
   }
-  const { feedKeys: _keys, groups: _groups, ...columns } = rows;
-  return [...members].map(([group, { indexes, offsets }]) => [
-    group,
-    batchOf(gather(columns, indexes), feedOffsets && Uint32Array.from(offsets)),
-  ]);
+  return { rows, starts };
+}
+
+/** Hands over a copy of each group's part of a batch. `groups` has an entry per feed, or per row without feeds. */
+export function splitGroups(
+  { feedOffsets, feedHashes, ...columns }: Batch,
+  groups: Uint32Array,
+  emit: (group: number, batch: Batch) => void,
+): void {
+  const { order, ends } = sortByGroup(groups);
+  const feeds = feedOffsets && rowsOfFeeds(feedOffsets, order);
+  const sorted = gather(columns, feeds?.rows ?? order);
+  const hashes = feedHashes && gather({ feedHashes }, order).feedHashes;
+  for (let group = 0, first = 0; group < ends.length; first = ends[group++]) {
+    const last = ends[group];
+    if (last === first) continue;
+    const [start, end] = feeds ? [feeds.starts[first], feeds.starts[last]] : [first, last];
+    const batch: Batch = eachColumn(sorted, (values) => values.subarray(start, end));
+    if (feeds) batch.feedOffsets = feeds.starts.slice(first, last + 1).map((row) => row - start);
+    if (hashes) batch.feedHashes = hashes.subarray(first, last);
+    emit(group, batch);
+  }
 }

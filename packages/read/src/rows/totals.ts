@@ -15,7 +15,11 @@ export function splitTotals(rows: Rows, impressions: Float64Array, clicks: Float
       counts.push(count);
     }
   }
-  return { ...gather(rows, indexes), clicks: Uint8Array.from(flags), counts: Float64Array.from(counts) };
+  return {
+    ...gather(rows, Uint32Array.from(indexes)),
+    clicks: Uint8Array.from(flags),
+    counts: Float64Array.from(counts),
+  };
 }
 
 /** A row for each impression, a batch at a time, for folds that cannot take counts. `total` is how many were read so far. */
@@ -32,9 +36,9 @@ export function* expandCounts(
   for (const [row, count] of counts.entries()) {
     for (let copy = 0; copy < count; copy++) {
       if (indexes.push(row) < BATCH_ROWS) continue;
-      yield gather(rows, indexes);
+      yield gather(rows, Uint32Array.from(indexes));
       indexes = [];
     }
   }
-  if (indexes.length > 0) yield gather(rows, indexes);
+  if (indexes.length > 0) yield gather(rows, Uint32Array.from(indexes));
 }

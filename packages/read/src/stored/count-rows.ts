@@ -13,7 +13,7 @@ export function tallyOf({ tally, sample }: Survey): Tally {
 export async function countRows(log: Pick<LogHandle, "fold">, pass?: PassOptions): Promise<Counts> {
   const { source, groups } = await surveyRows(
     log,
-    { columns: AUDIT_NEEDS, takesCounts: true, start: () => null, add() {} },
+    { columns: AUDIT_NEEDS, takesCounts: true, borrows: true, start: () => null, add() {} },
     pass,
   );
   return {

@@ -43,6 +43,7 @@ export async function digestLogs({ options, files, fold }: OpenRows, key?: KeyOb
     {
       columns,
       takesCounts: true,
+      borrows: true,
       start: () => ({ impressions: [], feeds: [], isMixed: false }),
       add: countViewpoints,
     },

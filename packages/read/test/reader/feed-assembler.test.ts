@@ -144,3 +144,16 @@ describe("past the ids that can be remembered", () => {
     expect([groups[0].state.feeds, start.mock.calls.length]).toEqual([5000, passes]);
   });
 });
+
+test("among many hashed ids, one that comes twice is found wherever it is", () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 3, max: 5000 }), fc.nat(), fc.nat(), (count, one, other) => {
+      const keys = Array.from({ length: count }, (_, at) => -1 - at * 2 ** 31);
+      const chunks = (inner: number[]) => inner.map((each, at) => [2 * at, each, 2 * at + 1]);
+      const limits = { rememberedIds: 10_000 };
+      expect(assemble(chunks(keys), limits)).toHaveLength(3 * count);
+      expect(assemble(chunks(keys.toSpliced(one % count, 0, keys[other % count])), limits)).toBe("scattered");
+    }),
+    { numRuns: 10 },
+  );
+});

@@ -12,7 +12,7 @@ import { scoreBuckets } from "./score-buckets";
 
 /** For a job that needs nothing of the rows but their survey. */
 export function noFold(columns: Needs = {}): Fold<null> {
-  return { columns, takesCounts: true, start: () => null, add: () => {} };
+  return { columns, takesCounts: true, borrows: true, start: () => null, add: () => {} };
 }
 
 /** Surveys each group for its exposure. A job's own fold runs in the same pass, and its needs win. `pass` gives a later one the same item key. */

@@ -1,0 +1,28 @@
+export type Column = Uint8Array | Uint16Array | Uint32Array | Int32Array | Float64Array;
+
+function createLike<Values extends Column>(values: Values, length: number): Values {
+  return new (values.constructor as new (length: number) => Values)(length);
+}
+
+/** `values`, or a longer copy if it has no room for `length` entries. */
+export function withRoom<Values extends Column>(values: Values, length: number): Values {
+  if (length <= values.length) return values;
+  const longer = createLike(values, Math.max(length, 2 * values.length));
+  longer.set(values);
+  return longer;
+}
+
+/** Engines slow down on a loop that meets many kinds of array, so entries are moved as unsigned words. */
+function wordsOf({ buffer, byteOffset, byteLength, BYTES_PER_ELEMENT }: Column): Column {
+  const Words = [Uint8Array, Uint16Array][BYTES_PER_ELEMENT - 1] ?? Uint32Array;
+  return new Words(buffer as ArrayBuffer, byteOffset, byteLength / Words.BYTES_PER_ELEMENT);
+}
+
+/** The entries at these indexes, in that order. */
+export function gatherColumn<Values extends Column>(values: Values, indexes: Uint32Array): Values {
+  const gathered = createLike(values, indexes.length);
+  const [from, to] = [wordsOf(values), wordsOf(gathered)];
+  if (to.length === indexes.length) for (let at = 0; at < indexes.length; at++) to[at] = from[indexes[at]];
+  else for (let at = 0; at < to.length; at++) to[at] = from[2 * indexes[at >> 1] + (at & 1)];
+  return gathered;
+}
