@@ -25,7 +25,7 @@ const [header, ...rows] = text.trimEnd().split("\n");
 const { groups } = await readCounts({ files: [original] });
 const readLines = (lines) => readCounts({ files: [save("tally.csv", `${lines.join("\n")}\n`)] });
 
-/** Rows with their checksum made again, as docs/digests-and-warehouses.md defines it. */
+/** Rows with their checksum made again, as docs/digest-format.md defines it. */
 function resealed(lines) {
   const cells = lines.map((line) => line.split(",").slice(0, -1));
   const hashes = cells.map((values) => createHash("sha256").update(values.join("|")).digest().readUInt32BE());
