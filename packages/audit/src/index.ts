@@ -17,6 +17,7 @@ export type {
   Estimate,
   Exposure,
   PolicyEvaluation,
+  QueryChange,
   RerankingEvaluation,
   Severity,
   Shape,
@@ -54,7 +55,7 @@ export type {
   LabelledShare,
 } from "./diversity/result";
 export type { ComparedTargets, PolicyResult } from "./evaluate/policy-result";
-export type { EvaluationResult, ModelledEvaluation } from "./evaluate/result";
+export type { ComparedRankers, EvaluationResult, ModelledEvaluation, RankerResult } from "./evaluate/result";
 export type { Correction } from "./exposure/findings";
 export type {
   JudgmentReport,

@@ -73,7 +73,8 @@ test("every job gets the audit's exposure, or its refusal", async () => {
       if (exposure.status === "refused") {
         expect(figuresOf(diversity.exposed)).toEqual(exposure);
         // Readers who stop have no exposure by rank, but their model can still price a re-ranking.
-        if (value.status === "refused") expect(figuresOf(value)).toEqual(exposure);
+        if (value.status === "refused")
+          expect(value).toMatchObject({ ...exposure, message: expect.stringContaining(exposure.message) });
         else expect([exposure.reason, value.exposureSource]).toEqual(["cascade-or-budget", "reader-model"]);
         return;
       }

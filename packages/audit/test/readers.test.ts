@@ -83,7 +83,8 @@ test("a target log values only its feeds, and allows for the items that it adds"
   const { feeds, unserved, target } = await evaluateFiles({ files, targetLog: csv("target.csv", added) });
   expect([feeds, unserved.slots]).toEqual([3000, 300]);
   const { estimate, interval } = target;
-  expect(interval.high - estimate - (estimate - interval.low)).toBeCloseTo(0.1, 6);
+  // A tenth of the feeds get a new item, at a rank where one reader in six looks.
+  expect(interval.high - estimate - (estimate - interval.low)).toBeCloseTo(0.1 / SLOTS, 2);
 });
 
 test("counts, and rewards other than clicks, are refused with a next step", async () => {

@@ -15,7 +15,9 @@ test("the interval of a re-ranking holds its true value", async () => {
   const { target, verdict } = await json("evaluate", log, "--target-rank", "worst_first");
   const truth = 0.2 + 0.4 / 2 + 0.6 / 3 + 0.8 / 4;
   expect([target.interval.low < truth, truth < target.interval.high, verdict]).toEqual([true, true, "worse"]);
-  expect(await prose("evaluate", log, "--target-score", "model")).toContain("The re-ranking is better");
+  expect(await prose("evaluate", log, "--target-score", "model")).toContain(
+    '"model" would have earned more clicks',
+  );
 });
 
 test("a target in its own file equals the same target in a column", async () => {
@@ -77,9 +79,8 @@ test("--target-rank names a target log's column, and scores there are explained"
   );
   expect(named.verdict).toBe("worse");
   const scores = csv("scores.csv", [{ feed: 1, item: 0, score: 0.3 }]);
-  expect(await failure("evaluate", log, "--target-log", scores)).toContain("If the file holds scores");
-  expect(await failure("evaluate", log, "--target-log", scores, "--target-score", "score")).toContain(
-    "takes ranks",
+  expect(await failure("evaluate", log, "--target-log", scores)).toContain(
+    "or its scores with --target-score",
   );
 });
 
@@ -141,7 +142,7 @@ test("a log that fails a gate is refused as a whole", async () => {
 test("under a cascade the served order costs nothing, and no severity is swept", async () => {
   const cascade = await simulated("cascade.parquet", "cascade", "--feeds", 2000);
   const words = await prose("evaluate", cascade, "--target-rank", "rank");
-  expect(words).toMatch(/depends on the rows above.*changed the reward by 0\.0%/);
+  expect(words).toMatch(/depends on the rows above.*a change of 0\.0%/);
   expect(words).not.toContain("severit");
 });
 

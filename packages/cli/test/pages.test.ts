@@ -41,7 +41,7 @@ test("with --json, the output stays one object, and gains only what the figures 
 });
 
 test.each([
-  [["evaluate", log, "--target-score", "item"], "Cost against assumed severity"],
+  [["evaluate", log, "--target-score", "item"], "The change under other severities"],
   [["diversity", log, "--viewpoint", "item"], "Displayed against exposed diversity"],
   [RANK, "The cost frontier"],
 ])("%o writes a page", async (args, figure) => {

@@ -51,7 +51,9 @@ test("several policies are compared in pairs", async () => {
   expect(differences).toMatchObject([{ a: "timid", b: "bold", verdict: "worse" }]);
   expect(differences[0].estimate).toBeCloseTo(0.504 - 0.82, 10);
   expect(source.columns.targetPropensity).toEqual(["timid", "bold"]);
-  expect(await prose(...policy("timid,bold"))).toContain('"bold" is the best of the 2');
+  expect(await prose(...policy("timid,bold"))).toContain(
+    '"bold" is best: it beats the logged policy, and also "timid".',
+  );
 });
 
 test("feeds kept as lists give the same as their rows", async () => {

@@ -99,7 +99,7 @@ test("batches in any order give the value of the whole, and the model's error wi
 
 test("refusals and faults", () => {
   const value = (targets, log = pairs) => valueRerankings({ model: position, ...log, targets });
-  expect(value([moved(1, 11)])).toMatchObject({ reason: "no-overlap" });
+  expect(value([moved(1, 11)])).toMatchObject({ targets: [{ target: { estimate: expect.closeTo(1, 9) } }] });
   expect(value([moved(2, 1)], { ...pairs, clicks: rows.map(() => 0) })).toMatchObject({
     reason: "too-little-data",
   });

@@ -82,17 +82,21 @@ export {
   ValueEstimator,
 } from "./policy/value-estimator";
 export type { WeightBand } from "./policy/weight-spread";
+export type {
+  ComparedRerankings,
+  ComparisonOptions,
+  DebiasedDcg,
+  FeedEnds,
+  RerankingDifference,
+  RerankingEvaluation,
+  RerankingOptions,
+  RerankingRefusal,
+} from "./reranking/evaluation";
 export type { GivenExposure } from "./reranking/exposure-table";
-export {
-  evaluateReranking,
-  type RerankingEvaluation,
-  RerankingEvaluator,
-  type RerankingOptions,
-  type RerankingRefusal,
-} from "./reranking/reranking-evaluator";
+export { type ChangedQueries, type QueryChange, QueryChanges } from "./reranking/query-changes";
+export { evaluateReranking, RerankingComparison, RerankingEvaluator } from "./reranking/reranking-evaluator";
 export type { SeverityScenario, VerdictFlip } from "./reranking/sensitivity";
-export type { RerankedRows } from "./reranking/target-ranks";
-export type { Verdict } from "./reranking/valuation";
+export type { RerankedRows, ServedRows, TargetColumns } from "./reranking/target-ranks";
 export {
   evaluateSlates,
   SlateEstimator,
@@ -101,4 +105,5 @@ export {
   type SlateOptions,
 } from "./slate/slate-estimator";
 export type { SlateRows } from "./slate/slate-weights";
+export type { Verdict } from "./statistics/comparisons";
 export type { LevelOption } from "./statistics/intervals";

@@ -83,7 +83,7 @@ describe("by hand", () => {
 describe("items that were never served", () => {
   it.each([
     [[1, 2, 3], [2, 3, HIDDEN], 1],
-    [[1, 2, 3], [1, 2, 6], 3],
+    [[1, 2, 3], [1, 2, 6], 1],
     [[1, 2, 4], [4, 2, 1], 0],
     [[1, 2, 3], [1, 2, HIDDEN], 0],
   ])("counts the gaps when ranks %j become %j", (ranks, targetRanks, gaps) => {
@@ -151,25 +151,26 @@ describe("a target that covers part of the log", () => {
   const byRow = (value: (feed: number, slot: number) => number) =>
     served.ranks.map((rank, row) => value(row >> 2, rank - 1));
   const firstOnly = (feeds: number) => byRow((feed, slot) => (feed < feeds ? [2, 1, 3, 4][slot] : HIDDEN));
+  const lastReplaced = (feeds: number) => firstOnly(feeds).map((rank) => (rank === 4 ? HIDDEN : rank));
 
   it("leaves out the feeds that it says nothing about", () => {
-    const targetSlots = byRow((feed) => (feed < 50 ? 5 : Number.NaN));
+    const targetSlots = byRow((feed) => (feed < 50 ? 4 : Number.NaN));
     const result = answered(
-      evaluateReranking({ ...served, targetRanks: firstOnly(50), targetSlots, severity: 1 }),
+      evaluateReranking({ ...served, targetRanks: lastReplaced(50), targetSlots, severity: 1 }),
     );
     expect(result).toMatchObject({
       cost: { estimate: -1 },
       feeds: 50,
       uncovered: { feeds: 150, share: 0.75 },
-      unserved: { slots: 50, share: 0.2 },
-      notShown: { rows: 0 },
+      unserved: { slots: 50, share: 0.25 },
+      notShown: { rows: 50 },
     });
     expect(codesOf(result)).toContain("partial-target");
   });
 
   it("counts slots by the rows at rank 1 when there are no feeds", () => {
     const { ranks, rewards } = served;
-    const target = { targetRanks: firstOnly(200), targetSlots: byRow(() => 5) };
+    const target = { targetRanks: lastReplaced(200), targetSlots: byRow(() => 4) };
     expect(answered(evaluateReranking({ ranks, rewards, ...target, severity: 1 })).unserved.slots).toBe(200);
   });
 

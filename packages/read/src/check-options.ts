@@ -11,16 +11,21 @@ type Check = [holds: (value: never) => boolean, expected: string];
 
 const TEXT: Check = [isText, "some text"];
 const NAMES: Check = [isTexts, "a list of one or more names"];
+const COLUMNS: Check = [
+  (names: unknown) => Array.isArray(names) && names.every((name) => typeof name === "string"),
+  NAMES[1],
+];
+const DELIMITER: Check = [
+  (text: string) => isText(text) && /^[^"\r\n]$/.test(text),
+  "one character, other than a quote or a line break",
+];
 
 const CHECKS: Record<keyof ReadOptions, Check> = {
   files: [isTexts, "a list of one or more paths"],
   feed: [(names: string[]) => names?.length === 0 || isTexts(names), "a list of names"],
   item: NAMES,
   ...(Object.fromEntries(VALUE_ROLES.map((role) => [role, TEXT])) as Record<keyof RoleOptions, Check>),
-  columns: [
-    (names: unknown) => Array.isArray(names) && names.every((name) => typeof name === "string"),
-    NAMES[1],
-  ],
+  columns: COLUMNS,
   viewpoints: [
     (labels: string[]) => isTexts(labels) && new Set(labels).size === labels.length,
     "distinct labels",
@@ -30,14 +35,20 @@ const CHECKS: Record<keyof ReadOptions, Check> = {
   clickEvent: TEXT,
   clickLog: TEXT,
   labels: TEXT,
-  targetLog: TEXT,
+  targetLog: [
+    (given: ReadOptions["targetLog"]) =>
+      isText(given) ||
+      (Array.isArray(given) && isTexts(given.flatMap((file) => [file?.path, file?.column ?? "any"]))),
+    "a path, or a list of paths each with its column",
+  ],
+  targetColumns: COLUMNS,
+  targetDelimiter: DELIMITER,
+  targetEncoding: TEXT,
+  targetListSeparator: TEXT,
   by: TEXT,
   where: TEXT,
   listSeparator: TEXT,
-  delimiter: [
-    (text: string) => isText(text) && /^[^"\r\n]$/.test(text),
-    "one character, other than a quote or a line break",
-  ],
+  delimiter: DELIMITER,
   encoding: TEXT,
   minDisplayed: [(least: number) => Number.isFinite(least) && least >= 0, "a number from 0 up"],
   score: [
@@ -67,6 +78,7 @@ const PASS_CHECKS: Record<keyof PassOptions, Check> = {
   queryInItem: FLAG,
   severalViewpoints: FLAG,
   itemTexts: FLAG,
+  queryTexts: FLAG,
   itemHashes: FLAG,
   feedHashes: FLAG,
   ungrouped: FLAG,

@@ -4,7 +4,7 @@ import type { Role } from "./columns/roles";
 import { mayBeGrade } from "./columns/usual-names";
 import type { SourceFile } from "./files/source-file";
 import { filesIn, type Table } from "./files/table";
-import type { SecondFiles } from "./joins/load-joins";
+import { type SecondFiles, secondTables } from "./joins/load-joins";
 import type { Plan } from "./query/select-impressions";
 import { counted, readNotes } from "./read-notes";
 import type { Pass } from "./rows/read-pass";
@@ -68,11 +68,15 @@ export function describeSource(plan: Plan, secondFiles: SecondFiles, pass: Pass)
     );
   }
   refuseGrades(plan, pass);
-  const joined = Object.entries(pass.joins).map(([role, { columns }]) => [role, columns]);
+  const columns: Record<string, string[]> = mappedColumns(plan);
+  for (const [name, join] of Object.entries(pass.joins)) {
+    const role = join.role ?? name;
+    columns[role] = [...(join.role ? (columns[role] ?? []) : []), ...join.columns];
+  }
   return {
-    files: [...files, ...Object.values(secondFiles).flatMap(filesOf)],
+    files: [...files, ...secondTables(secondFiles).flatMap(filesOf)],
     ...(mapping.dataset && { dataset: mapping.dataset.name }),
-    columns: { ...mappedColumns(plan), ...Object.fromEntries(joined) },
+    columns,
     rows,
     notes: readNotes(plan, pass),
   };

@@ -7,7 +7,7 @@ import { fileNotes } from "./file-notes";
 import { explainFailure } from "./files/explain-failure";
 import { filesIn } from "./files/table";
 import type { Fold, Folded } from "./fold";
-import type { SecondFiles } from "./joins/load-joins";
+import { type SecondFiles, secondTables } from "./joins/load-joins";
 import type { Plan } from "./query/select-impressions";
 import { explainWhereFailure } from "./query/where";
 import { StartOver, type Strategy } from "./rows/interruptions";
@@ -22,7 +22,7 @@ export async function foldPlan<State>(
   const strategy: Strategy = {
     sortByFeed: false,
     ranksFromZero: false,
-    targetRanksFromZero: false,
+    targetRanksFromZero: [],
     skipEmptyRows: false,
     clicksOnRank: false,
     clickRankShift: 0,
@@ -42,7 +42,7 @@ export async function foldPlan<State>(
       );
       await checkRankBase(database, plan, pass);
       const source = describeSource(plan, secondFiles, pass);
-      const tables = [...plan.mappings.map(({ table }) => table), ...Object.values(secondFiles).flat()];
+      const tables = [...plan.mappings.map(({ table }) => table), ...secondTables(secondFiles).flat()];
       source.notes.push(...fileNotes(database, tables, pass.numbering));
       const { itemTexts, itemHashes } = pass.numbering;
       for (const [number, group] of groups.entries()) {
@@ -54,6 +54,7 @@ export async function foldPlan<State>(
       return {
         source,
         groups: sortGroups(groups),
+        ...(plan.options.queryTexts && { queryTexts: pass.numbering.queries.texts }),
         ...(source.columns.viewpoint && { viewpointLabels: pass.numbering.viewpointLabels }),
       };
     } catch (error) {

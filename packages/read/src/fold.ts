@@ -23,6 +23,8 @@ export interface Folded<State> {
   groups: { key: string | null; state: State; itemTexts?: string[]; itemHashes?: Uint32Array }[];
   /** What the numbers in `viewpoints` stand for. */
   viewpointLabels?: string[];
+  /** The same for `queries`. */
+  queryTexts?: ReadonlyMap<number, string>;
 }
 
 /** The counts of each group, sorted by key, and where they came from. */

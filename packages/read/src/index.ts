@@ -6,6 +6,7 @@ export type { Role } from "./columns/roles";
 export type { SourceFile } from "./files/source-file";
 export { AUDIT_NEEDS, type Counts, type Fold, type Folded, type Tallied } from "./fold";
 export { hashFiles } from "./hash-files";
+export { targetFields } from "./joins/targets";
 export type { LogHandle, WrittenDigest } from "./log-handle";
 export {
   foldFiles,
@@ -23,6 +24,7 @@ export type {
   PassOptions,
   Progress,
   ReadOptions,
+  TargetFile,
 } from "./read-options";
 export type { Batch } from "./rows/rows";
 export type { Needs, Note, Source } from "./source";

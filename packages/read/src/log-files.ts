@@ -10,6 +10,7 @@ import { DELIMITERS } from "./files/csv/find-header";
 import { openTables } from "./files/open-tables";
 import type { Table } from "./files/table";
 import type { SecondFiles } from "./joins/load-joins";
+import { openTargets } from "./joins/target-files";
 import type { ReadOptions } from "./read-options";
 import type { Needs } from "./source";
 
@@ -44,6 +45,7 @@ export async function openLogFiles(database: Database, options: ReadOptions): Pr
   // A joined file may come from the same export as the log, or from anywhere else.
   const secondHints = { ...hints, delimiters: [...(delimiters ?? []), ...DELIMITERS] };
   const opened: Partial<Record<keyof SecondFiles, Promise<Table[]>>> = {};
+  let targets: Promise<Table[][]> | undefined;
   return {
     tables: await openEvents(database, tables, options),
     async secondFiles(needs): Promise<SecondFiles> {
@@ -51,7 +53,12 @@ export async function openLogFiles(database: Database, options: ReadOptions): Pr
       for (const option of VALUE_ROLES.flatMap((role) => (needs[role] && ROLES[role].joinedBy) || [])) {
         const path = options[option];
         if (path === undefined || option === "clickedItem" || option === "clickedRank") continue;
-        opened[option] ??= openTables(database, [path], secondHints);
+        if (option === "targetLog") {
+          targets ??= openTargets(database, options, namedColumns(options));
+          files.targetLog = await targets;
+          continue;
+        }
+        opened[option] ??= openTables(database, [path as string], secondHints);
         files[option] = await opened[option];
       }
       return files;

@@ -33,6 +33,7 @@ export function foldFiles<State>(
     queryInItem,
     severalViewpoints,
     itemTexts,
+    queryTexts,
     itemHashes,
     feedHashes,
     ungrouped,
@@ -41,7 +42,15 @@ export function foldFiles<State>(
   fold: Fold<State>,
 ): Promise<Folded<State>> {
   return withLog(options, (log) =>
-    log.fold(fold, { queryInItem, severalViewpoints, itemTexts, itemHashes, feedHashes, ungrouped }),
+    log.fold(fold, {
+      queryInItem,
+      severalViewpoints,
+      itemTexts,
+      queryTexts,
+      itemHashes,
+      feedHashes,
+      ungrouped,
+    }),
   );
 }
 

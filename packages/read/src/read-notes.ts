@@ -2,7 +2,7 @@ import { FileError } from "@feedaudit/contract";
 import { asOption, bestNamed, quoted } from "./columns/find-column";
 import { guessedRoles } from "./columns/incidental";
 import type { ClickJoin } from "./joins/clicks";
-import { FOLLOWING_ROLES, type FollowingRole } from "./joins/load-joins";
+import { FOLLOWING_ROLES, type FollowingRole, targetJoins } from "./joins/load-joins";
 import type { Plan } from "./query/select-impressions";
 import type { Pass } from "./rows/read-pass";
 import type { Note } from "./source";
@@ -23,7 +23,7 @@ function rowNotes({ counts, strategy, joins }: Pass, { mappings }: Plan): Note[]
     notes.push({ code: "query-in-item", message });
   }
   add("ranks-shifted", counts.rankZero, (rows) => `Ranks start at 0 (on ${rows}), so 1 was added to each.`);
-  if (strategy.targetRanksFromZero || joins.targetRank?.isShifted) {
+  if (strategy.targetRanksFromZero.length > 0 || targetJoins(joins).some(({ isShifted }) => isShifted)) {
     notes.push({ code: "target-ranks-shifted", message: "Target ranks start at 0, so 1 was added to each." });
   }
   add("several-clicks", counts.severalClicks, (rows) => `Several clicks count as one, on ${rows}.`);
@@ -118,18 +118,18 @@ function followingNotes(
   return notes;
 }
 
-function targetNotes({ joins: { targetRank } }: Pass, plan: Plan): Note[] {
+function targetNotes({ joins }: Pass, plan: Plan): Note[] {
   const notes: Note[] = [];
   const kept = keptBy(plan);
-  if (targetRank) {
-    const { total, unused } = targetRank.lookup.usage(() => 1);
+  for (const { lookup, slots } of targetJoins(joins)) {
+    const { total, unused } = lookup.usage(() => 1);
     if (unused === total) {
       throw new FileError(
-        `No row of ${targetRank.lookup.path} matches an impression${kept}. Check that ids are written alike in both files.`,
+        `No row of ${lookup.path} matches an impression${kept}. Check that ids are written alike in both files.`,
       );
     }
-    const count = targetRank.slots.usage((slots) => slots).unused;
-    const message = `${count.toLocaleString("en-US")} of ${counted(total, "target slot")} were left out: their feed or query has no impression${kept}.`;
+    const count = slots.usage((filled) => filled).unused;
+    const message = `${count.toLocaleString("en-US")} of ${counted(total, "slot")} in ${lookup.path} were left out: their feed or query has no impression${kept}.`;
     if (count > 0) notes.push({ code: "targets-outside-log", message, count, total });
   }
   return notes;

@@ -9,6 +9,12 @@ export interface Progress {
   fraction?: number;
 }
 
+/** One of several targets. Without a `column`, it is found by its name. */
+export interface TargetFile {
+  path: string;
+  column?: string;
+}
+
 /** What to read and how. Columns that are not named here are recognised by their usual names. */
 export interface ReadOptions extends RoleOptions {
   /** Files, or folders of files. */
@@ -31,8 +37,16 @@ export interface ReadOptions extends RoleOptions {
   labels?: string;
   /** Every viewpoint, in the order that numbers them. By default they are numbered as they are met. */
   viewpoints?: readonly string[];
-  /** A file of target ranks, joined on feed (or query) and item. `targetRank` then names its column. */
-  targetLog?: string;
+  /**
+   * A file of target ranks or scores, or a TREC run, joined on feed (or query) and item. `targetRank` or `targetScore`
+   * then names its column. Of several, a batch has each under `targetFields` of its place in the list.
+   */
+  targetLog?: string | readonly TargetFile[];
+  /** For target files, what `columns`, `delimiter`, `encoding` and `listSeparator` are for the log. Neither set reaches the other's files. */
+  targetColumns?: readonly string[];
+  targetDelimiter?: string;
+  targetEncoding?: string;
+  targetListSeparator?: string;
   /**
    * The ranker's score. With `edges`, the number of edges at or below a row's score joins its item key, and batches
    * lack the scores themselves unless `withValues`.
@@ -72,6 +86,8 @@ export interface PassOptions extends Pick<ReadOptions, "item" | "score" | "viewp
   severalViewpoints?: boolean;
   /** Gives each group the text of its items by number: a JSON array of the key's parts, alike in every format. */
   itemTexts?: boolean;
+  /** Gives each batch its rows' `queries`, where the log has that column, and the read the texts of those met in five feeds or more. */
+  queryTexts?: boolean;
   /** Gives each group a hash of its items' keys by number, alike in every format and row order. */
   itemHashes?: boolean;
   /** Gives each batch a hash of its feeds' ids, alike in every format and row order. */

@@ -75,8 +75,14 @@ test("groups are named by their column, and the mapping is stated", () => {
 });
 
 test.each([
-  [[1, 0], "The re-ranking is worse. It would have lost 50.0%"],
-  [[0, 1], "The re-ranking is better. It would have gained 100.0%"],
+  [
+    [1, 0],
+    "fewer clicks than the served ranking. Clicks per feed would have gone from 1.00 to 0.500: a change of -50.0%",
+  ],
+  [
+    [0, 1],
+    "more clicks than the served ranking. Clicks per feed would have gone from 1.00 to 2.00: a change of +100.0%",
+  ],
 ])("swapping two rows with rewards %o", (pair, sentence) => {
   const repeat = (values) => Array(200).fill(values).flat();
   const feeds = repeat([0, 0]).map((_, row) => row >> 1);

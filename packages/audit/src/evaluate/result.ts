@@ -1,13 +1,23 @@
 import type { ClickModel } from "@feedaudit/clickmodels";
-import type { Refusal, RerankingEvaluation } from "@feedaudit/offpolicy";
+import type { ComparedRerankings, Refusal, RerankingEvaluation } from "@feedaudit/offpolicy";
 import type { ComparedTargets, PolicyResult } from "./policy-result";
 
 /** A re-ranking valued under a model of the readers. No severity describes them, so the sweep over it is empty. */
-export interface ModelledEvaluation extends Omit<RerankingEvaluation, "exposureSource"> {
+export interface ModelledEvaluation<Query = string>
+  extends Omit<RerankingEvaluation<Query>, "exposureSource"> {
   exposureSource: "reader-model";
   readers: Pick<ClickModel, "name" | "unequalReaders" | "behaviour">;
 }
 
+/** `name` is the target's column or file. */
+export type RankerResult = (RerankingEvaluation<string> | ModelledEvaluation) & { name?: string };
+
+/** Several re-rankings of one log. At least one of them was not refused. */
+export type ComparedRankers = ComparedRerankings<RankerResult>;
+
+/** `names` are the targets that were asked about. */
+export type RefusedTargets = Refusal & { names?: string[] };
+
 /** What another policy or ranking would have earned on one log, or why the log cannot say. */
 export type EvaluationResult =
-  PolicyResult | ComparedTargets | RerankingEvaluation | ModelledEvaluation | Refusal;
+  PolicyResult | ComparedTargets | RankerResult | ComparedRankers | RefusedTargets;

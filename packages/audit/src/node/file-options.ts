@@ -12,6 +12,10 @@ const JOB_SPECIFIC = [
   "targetRank",
   "targetScore",
   "targetLog",
+  "targetColumns",
+  "targetDelimiter",
+  "targetEncoding",
+  "targetListSeparator",
 ] as const;
 
 /** How far a job has come: the reader's progress through each pass, then the start of a long fit. */

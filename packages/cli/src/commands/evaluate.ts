@@ -1,8 +1,8 @@
 import { Command, Option } from "commander";
-import { addBiasFlags } from "../flags/bias";
+import { addBiasFlags, addGivenExposureFlags } from "../flags/bias";
 import { addInputFlags } from "../flags/input";
 import { addExamples, addOutputFlags } from "../flags/output";
-import { anyNumber } from "../flags/values";
+import { anyNumber, character, names } from "../flags/values";
 import type { CommandTerminal } from "../terminal";
 
 export function evaluateCommand(terminal: CommandTerminal): Command {
@@ -12,11 +12,14 @@ export function evaluateCommand(terminal: CommandTerminal): Command {
       "Estimates what a re-ranking of the served feeds would have earned, from the log's own exposure; " +
         "or what another policy would have, from logged propensities.",
     )
-    .optionsGroup("A re-ranking:")
-    .option("--target-rank <column>", "each row's new rank; empty means not shown")
-    .option("--target-score <column>", "re-rank each feed by this score, highest first")
-    .option("--target-log <file>", "the new ranks, in their own file; --target-rank names their column")
-    .option("--severity <number>", "assume this severity instead of estimating exposure", anyNumber)
+    .optionsGroup("Re-rankings (a,b compares two):")
+    .option("--target-score <columns>", "sort each served feed by this score, highest first")
+    .option("--target-rank <columns>", "each row's new rank; empty means not shown")
+    .option("--target-log <files>", "ranks or scores in their own file, or a TREC run")
+    .option("--target-columns <names>", "the column names of such a file with no header", names)
+    .option("--target-delimiter <character>", "what separates its fields, if it is not found", character)
+    .option("--target-encoding <name>", "its encoding, if not UTF-8")
+    .option("--target-list-separator <text>", "what separates the entries of its lists")
     .optionsGroup("A policy:")
     .addOption(new Option("--target <policy>", "serve every item equally often").choices(["uniform"]))
     .option("--target-propensity <columns>", "the new policy's chance of each row; a,b compares two")
@@ -28,10 +31,11 @@ export function evaluateCommand(terminal: CommandTerminal): Command {
     .option("--target-value <columns>", "what your model expects of each new policy on that row")
     .optionsGroup("Either:")
     .option("--reward <column>", "what a row earned, in place of its click");
-  addOutputFlags(addBiasFlags(addInputFlags(command)));
+  addOutputFlags(addGivenExposureFlags(addBiasFlags(addInputFlags(command))));
   return addExamples(
     command,
     "evaluate clicks.parquet --target-score new_model",
+    "evaluate clicks.parquet --target-log bm25.run,dense.run",
     "evaluate bandit.csv --target uniform --cap 10",
   ).action(async (files, flags) => (await import("../jobs/evaluate")).evaluate(files, flags, terminal));
 }

@@ -20,13 +20,11 @@ export interface Outcome<Report> {
 
 /** Fails before the long work if an output could not be written, or would replace a file that it must not. */
 export async function checkDestinations(
-  flags: Destinations & Pick<EvaluateOptions, "clickLog" | "labels" | "targetLog">,
+  flags: Destinations & Pick<EvaluateOptions, "clickLog" | "labels">,
   logs: string[],
 ): Promise<void> {
   if (!wantsFigures(flags) && !Object.keys(OUTPUT_KINDS).some((flag) => flag in flags)) return;
-  const inputs = [...logs, flags.clickLog, flags.labels, flags.targetLog].filter(
-    (path) => path !== undefined,
-  );
+  const inputs = [...logs, flags.clickLog, flags.labels].filter((path) => path !== undefined);
   await (await import("./files")).checkFiles(flags, inputs);
 }
 

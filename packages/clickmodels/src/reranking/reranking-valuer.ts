@@ -6,20 +6,13 @@ import {
   type Refusal,
   refuse,
 } from "@feedaudit/contract";
-import { estimateOf, square, varianceAlong } from "../algebra";
+import { CRITICAL, clamp, LEVEL, square, varianceAlong } from "../algebra";
 import { appealsOf } from "../appeal/look-up";
-import {
-  COLUMNS,
-  type Columns,
-  checkLength,
-  checkWhole,
-  lastRankOf,
-  longestOf,
-  readRows,
-} from "../input/rows";
+import { COLUMNS, type Columns, checkLength, lastRankOf, longestOf, readRows } from "../input/rows";
 import { type ClickModel, checkModel } from "../model";
 import { Reader } from "../readers/reader";
-import { FeedValuer } from "./feed-valuer";
+import { discountAt, FeedValuer } from "./feed-valuer";
+import { jointCritical } from "./joint-critical";
 import { ModelError } from "./model-error";
 import { readTarget, type Target } from "./targets";
 
@@ -29,13 +22,20 @@ export type Verdict = "better" | "worse" | "inconclusive";
 export interface TargetValue {
   /** Clicks per feed. */
   target: Estimate;
+  /** That less the logged clicks. */
+  difference: Estimate;
   /** The share of the logged clicks that the target loses; negative for a gain. */
   cost: Estimate;
   verdict: Verdict;
-  /** Ranks that the target fills with items their feed never served. The intervals allow each a click. */
+  /** Ranks that the target fills with items their feed never served. The intervals allow each a click from all who look there. */
   unservedSlots: number;
+  /** Discounted cumulative gain per feed, with appeal as the gain: as served, under the target, and the second less the first. */
+  dcg: { logged: Estimate; target: Estimate; difference: Estimate };
+  /** The standard error that the model alone adds to the cost. */
+  modelError: number;
 }
 
+/** The intervals of all costs and differences, among targets and from the served order, hold together at their level. */
 export interface RerankingValues {
   status: "ok";
   feeds: number;
@@ -52,6 +52,15 @@ export interface RerankedColumns extends Columns {
   targets: Target[];
 }
 
+/** Takes a feed's index in its batch, its clicks, its value under one target, and the most that unserved items could add. */
+export type FeedListener = (
+  feed: number,
+  target: number,
+  logged: number,
+  value: number,
+  room: number,
+) => void;
+
 /** With fewer clicked feeds, their own spread says too little about the error. */
 const ENOUGH_CLICKED_FEEDS = 30;
 
@@ -61,12 +70,16 @@ const ONLY_CLICKED = refuse(
   "Some or all of the feeds without a click seem to be missing, so the log cannot show how often one click takes the place of another. Include them all. If none is missing, readers compare rows before they click, and only an online test would answer.",
 );
 
+/** Rounding alone gives no verdict on a target that changes nothing. */
 const verdictOn = (low: number, high: number): Verdict =>
-  low > 0 ? "better" : high < 0 ? "worse" : "inconclusive";
+  low > 1e-9 ? "better" : high < -1e-9 ? "worse" : "inconclusive";
 
-function widen(value: Estimate, below: number, above: number): Estimate {
-  const { low, high, level } = value.interval;
-  return { ...value, interval: { low: low - below, high: high + above, level } };
+/** The most clicks that a row can get at a rank, whatever the clicks above. */
+function mostLooks(reader: Reader, rank: number): number {
+  let most = 0;
+  for (let distance = 0; distance <= Math.min(reader.distances, rank - 1); distance++)
+    most = Math.max(most, reader.look(rank, distance));
+  return Math.min(1, most);
 }
 
 /** What other orders of the served feeds would have earned from the readers of a model, in one pass over batches. */
@@ -76,8 +89,8 @@ export class RerankingValuer {
   private feeds = 0;
   private clickedFeeds = 0;
   private lastServed = 0;
-  private lastTarget = 0;
-  /** Over feeds, of the logged value and then each target's. */
+  /** Over feeds, of the logged clicks and each target's, and then of their DCG. `room` is what unserved items could add. */
+  private room = new Float64Array(0);
   private totals = new Float64Array(0);
   private products: Float64Array[] = [];
   private unserved: number[] = [];
@@ -89,28 +102,37 @@ export class RerankingValuer {
   }
 
   /** Adds whole feeds. A malformed batch adds nothing. */
-  add(batch: RerankedColumns): this {
+  add(batch: RerankedColumns, onFeed?: FeedListener): this {
     checkOptionNames(batch, [...COLUMNS, "targets"]);
     const { model } = this;
     const rows = readRows(batch);
-    const width = checkLength("targets", batch.targets) + 1;
-    if (width === 1 || width !== (this.totals.length || width)) {
+    const orders = checkLength("targets", batch.targets) + 1;
+    const width = 2 * orders;
+    if (orders === 1 || width !== (this.totals.length || width)) {
       const expected = "one or more, and as many in every batch";
-      throw new InputError({ argument: "targets.length", value: width - 1, expected });
+      throw new InputError({ argument: "targets.length", value: orders - 1, expected });
     }
     const targets = batch.targets.map((target, at) => readTarget(`targets[${at}]`, target, rows));
     const feeds = { ranks: rows.ranks, appeals: appealsOf(model, batch.items, rows), targets };
-    if (this.totals.length === 0) [this.totals, this.products] = [new Float64Array(width), square(width)];
-    this.unserved = targets.map(({ unservedSlots }, at) => unservedSlots + (this.unserved[at] ?? 0));
+    if (this.totals.length === 0)
+      [this.totals, this.room, this.products] = [
+        new Float64Array(width),
+        new Float64Array(width),
+        square(width),
+      ];
     this.lastServed = Math.max(this.lastServed, lastRankOf(rows));
-    for (const { ranks } of targets)
-      this.lastTarget = ranks.reduce((last, rank) => Math.max(last, rank), this.lastTarget);
-
-    const reader = new Reader(
-      model.fitted.terms,
-      model.size.lastRank,
-      Math.max(this.lastServed, this.lastTarget),
-    );
+    const reader = new Reader(model.fitted.terms, model.size.lastRank, this.lastServed);
+    const rooms = targets.map(({ unserved }, at) => {
+      const byFeed = new Float64Array(rows.offsets.length);
+      this.unserved[at] = (this.unserved[at] ?? 0) + unserved.ranks.length;
+      unserved.ranks.forEach((rank, slot) => {
+        const looks = mostLooks(reader, rank);
+        byFeed[unserved.feeds[slot]] += looks;
+        this.room[at + 1] += looks;
+        this.room[orders + at + 1] += discountAt(rank);
+      });
+      return byFeed;
+    });
     const valuer = new FeedValuer(reader, longestOf(rows));
     const values = new Float64Array(width);
     for (let feed = 1; feed < rows.offsets.length; feed++) {
@@ -118,6 +140,8 @@ export class RerankingValuer {
       const end = rows.offsets[feed];
       if (start === end) continue;
       valuer.value(feeds, rows.clicks, start, end, values);
+      for (let at = 0; onFeed && at < targets.length; at++)
+        onFeed(feed - 1, at, values[0], values[at + 1], rooms[at][feed - 1]);
       this.modelError.offer(feeds, start, end);
       this.feeds++;
       if (values[0] > 0) this.clickedFeeds++;
@@ -130,74 +154,84 @@ export class RerankingValuer {
   }
 
   private refusal(): Refusal | undefined {
-    const { model, clickedFeeds, lastTarget } = this;
+    const { model, clickedFeeds } = this;
     if (model.refusal) return model.refusal;
     if (model.onlyClickedFeeds || model.behaviour.droppedFeeds) return ONLY_CLICKED;
-    if (clickedFeeds < ENOUGH_CLICKED_FEEDS) {
-      const message = `${clickedFeeds} feeds have a click, and an interval needs ${ENOUGH_CLICKED_FEEDS}. A longer log would answer.`;
-      return refuse("too-little-data", message);
-    }
-    const known = Math.max(this.lastServed, model.size.lastRank);
-    if (lastTarget <= known) return undefined;
-    return refuse(
-      "no-overlap",
-      `A target uses rank ${lastTarget}, and the log ends at ${known}. Keep the target to those ranks.`,
-    );
+    if (clickedFeeds >= ENOUGH_CLICKED_FEEDS) return undefined;
+    const message = `${clickedFeeds} feeds have a click, and an interval needs ${ENOUGH_CLICKED_FEEDS}. A longer log would answer.`;
+    return refuse("too-little-data", message);
   }
 
-  /**
-   * The values so far. Their intervals count the luck of the feeds and the error of the model.
-   * `unservedSlots` has a count for each target, where more is known than the gaps in its ranks show.
-   */
-  finish(options: { unservedSlots?: number[] } = {}): RerankingValues | Refusal {
-    checkOptionNames(options, ["unservedSlots"]);
-    const { unservedSlots: unserved = this.unserved } = options;
+  /** The values so far. Their intervals count the luck of the feeds and the error of the model. */
+  finish(): RerankingValues | Refusal {
     const refusal = this.refusal();
     if (refusal) return refusal;
-    checkLength("unservedSlots", unserved, this.unserved.length);
-    checkWhole("unservedSlots", unserved, 0, Number.MAX_SAFE_INTEGER);
-    const { feeds, totals, products } = this;
+    const { feeds, totals, products, unserved, room } = this;
     const means = Array.from(totals, (total) => total / feeds);
+    const orders = means.length / 2;
     const covariance = products.map((row, one) =>
       row.map((sum, other) => (sum / feeds - means[one] * means[other]) / (feeds - 1)),
     );
-    const modelVariance = this.modelError.variances(Math.max(this.lastServed, this.lastTarget), means.length);
-    /** The error of one value less a multiple of another. */
-    const errorOf = (one: number, other: number, multiple: number): number => {
-      const weights = means.map((_, at) => Number(at === one) - (at === other ? multiple : 0));
-      return Math.sqrt(varianceAlong(covariance, weights) + means[0] ** 2 * modelVariance(weights));
+    const modelVariance = this.modelError.variances(this.lastServed, means.length);
+    const weightsOf = (one: number, other: number, multiple: number): number[] =>
+      means.map((_, at) => Number(at === one) - (at === other ? multiple : 0));
+    /** One value less a multiple of another. */
+    const contrast = (one: number, other: number, multiple: number, critical: number): Estimate => {
+      const weights = weightsOf(one, other, multiple);
+      const standardError = Math.sqrt(
+        varianceAlong(covariance, weights) + means[0] ** 2 * modelVariance(weights),
+      );
+      const estimate = means[one] - multiple * means[other];
+      const low = estimate - critical * standardError - (multiple * room[other]) / feeds;
+      const high = estimate + critical * standardError + room[one] / feeds;
+      return {
+        estimate,
+        standardError,
+        interval: { low: multiple === 0 ? Math.max(0, low) : low, high, level: LEVEL },
+      };
     };
-    const room = [0, ...unserved.map((slots) => slots / feeds)];
-    const targets = unserved.map((unservedSlots, index) => {
+    const jointly = jointCritical((orders * (orders - 1)) / 2);
+    const value = (at: number): Estimate => contrast(at, 0, 0, CRITICAL);
+    const targets = unserved.map((unservedSlots, index): TargetValue => {
       const at = index + 1;
       const ratio = means[at] / means[0];
-      const cost = widen(
-        estimateOf(1 - ratio, errorOf(at, 0, ratio) / means[0], -Infinity, 1),
-        room[at] / means[0],
-        0,
+      const { standardError, interval } = contrast(at, 0, ratio, jointly);
+      const [low, high] = [interval.high, interval.low].map((end) =>
+        clamp(1 - ratio - end / means[0], -Infinity, 1),
       );
-      const target = widen(estimateOf(means[at], errorOf(at, 0, 0), 0), 0, room[at]);
-      // Rounding alone gives no verdict on a target that changes nothing.
       return {
-        target,
-        cost,
-        verdict: verdictOn(-cost.interval.high - 1e-9, -cost.interval.low + 1e-9),
+        target: value(at),
+        difference: contrast(at, 0, 1, jointly),
+        cost: {
+          estimate: 1 - ratio,
+          standardError: standardError / means[0],
+          interval: { low, high, level: LEVEL },
+        },
+        verdict: verdictOn(-high, -low),
         unservedSlots,
+        dcg: {
+          logged: value(orders),
+          target: value(orders + at),
+          difference: contrast(orders + at, orders, 1, jointly),
+        },
+        modelError: Math.sqrt(modelVariance(weightsOf(at, 0, ratio))),
       };
     });
     const differences = targets.flatMap((_, a) =>
       targets.slice(a + 1).map((_, after) => {
         const b = a + 1 + after;
-        const value = widen(
-          estimateOf(means[a + 1] - means[b + 1], errorOf(a + 1, b + 1, 1)),
-          room[b + 1],
-          room[a + 1],
-        );
-        return { a, b, ...value, verdict: verdictOn(value.interval.low, value.interval.high) };
+        const difference = contrast(a + 1, b + 1, 1, jointly);
+        return { a, b, ...difference, verdict: verdictOn(difference.interval.low, difference.interval.high) };
       }),
     );
-    const logged = estimateOf(means[0], errorOf(0, 0, 0), 0);
-    return { status: "ok", feeds, logged, targets, differences, assumptions: this.model.assumptions };
+    return {
+      status: "ok",
+      feeds,
+      logged: value(0),
+      targets,
+      differences,
+      assumptions: this.model.assumptions,
+    };
   }
 }
 

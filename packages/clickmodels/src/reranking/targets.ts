@@ -1,5 +1,5 @@
 import { InputError, MAX_RANK } from "@feedaudit/contract";
-import { checkLength, type Rows, toPlaces } from "../input/rows";
+import { checkLength, checkWhole, type Rows, toPlaces } from "../input/rows";
 
 /** Another order of the served rows. Give one of the two columns, with an entry for each row. */
 export interface Target {
@@ -7,15 +7,17 @@ export interface Target {
   ranks?: ArrayLike<number>;
   /** Sorts each feed into the ranks it was served at, highest score first. Ties keep their served order. */
   scores?: ArrayLike<number>;
+  /** How many slots the target fills in each row's feed, with served items or not. Otherwise gaps in its ranks tell. */
+  slots?: ArrayLike<number>;
 }
 
-/** A target's feeds, in the places of the served ones. Rows that it does not show come last in each, at rank 0. */
+/** A target's feeds, in the places of the served ones. It is cut at the end of each, and rows that it does not show come last, at rank 0. */
 export interface Reordered {
   ranks: Uint16Array;
   /** Which row of the served feed is at each place, counted from its top. */
   sources: Uint16Array;
-  /** Ranks that the target skips although the log does not: they hold items that were never served. */
-  unservedSlots: number;
+  /** The slots that hold an item their feed never served: the index of each one's feed, and its rank. */
+  unserved: { feeds: number[]; ranks: number[] };
 }
 
 function readKeys(argument: string, values: ArrayLike<number>, rows: Rows, isRanks: boolean): Float64Array {
@@ -44,19 +46,24 @@ export function readTarget(name: string, target: Target, rows: Rows): Reordered 
   const { offsets, order } = rows;
   const ranks = rows.ranks.slice();
   const sources = new Uint16Array(ranks.length);
-  let unservedSlots = 0;
+  const unserved: Reordered["unserved"] = { feeds: [], ranks: [] };
+  if (target.slots) {
+    checkLength(`${name}.slots`, target.slots, ranks.length);
+    checkWhole(`${name}.slots`, target.slots, 0, Number.MAX_SAFE_INTEGER);
+  }
   const slots: number[] = [];
   for (let feed = 1; feed < offsets.length; feed++) {
-    const start = offsets[feed - 1];
-    slots.length = offsets[feed] - start;
+    const [start, end] = [offsets[feed - 1], offsets[feed]];
+    slots.length = end - start;
     for (let slot = 0; slot < slots.length; slot++) slots[slot] = slot;
     sources.set(
       slots.sort((one, other) => keys[start + one] - keys[start + other]),
       start,
     );
-    if (!isRanks) continue;
+    if (!isRanks || start === end) continue;
+    const depth = rows.ranks[end - 1];
     let last = 0;
-    let shown = 0;
+    let ranked = 0;
     for (const slot of slots) {
       const rank = keys[start + slot];
       if (rank === last) {
@@ -67,12 +74,23 @@ export function readTarget(name: string, target: Target, rows: Rows): Reordered 
         throw new InputError({ argument, index, value: rank, expected });
       }
       if (rank > MAX_RANK) break;
-      ranks[start + shown++] = last = rank;
+      last = rank;
+      ranks[start + ranked++] = rank > depth ? 0 : rank;
     }
-    ranks.fill(0, start + shown, offsets[feed]);
-    const served = rows.ranks.subarray(start, offsets[feed]);
-    const logged = served.filter((rank) => rank <= last).length + Math.max(0, last - (served.at(-1) ?? 0));
-    unservedSlots += Math.max(0, logged - shown);
+    ranks.fill(0, start + ranked, end);
+    // Items that the feed never served take the highest ranks that are free. Without a count, those are the served
+    // ranks that the target skips.
+    let missing = (target.slots?.[order?.[start] ?? start] ?? last) - ranked;
+    for (let rank = 1, filled = start, served = start; missing > 0 && rank <= depth; rank++) {
+      const wasServed = rows.ranks[served] === rank;
+      if (wasServed) served++;
+      if (filled < end && ranks[filled] === rank) filled++;
+      else if (target.slots || (wasServed && rank < last)) {
+        unserved.feeds.push(feed - 1);
+        unserved.ranks.push(rank);
+        missing--;
+      }
+    }
   }
-  return { ranks, sources, unservedSlots };
+  return { ranks, sources, unserved };
 }

@@ -11,6 +11,10 @@ export const ROW_NAMES = [
   "targetRanks",
   "targetScores",
   "targetSlots",
+  "items",
+  "clicks",
+  "queries",
+  "feedHashes",
 ] as const;
 
 /** Only the policy estimators read `counts`. Any other would be wrong to ignore it. */

@@ -1,6 +1,6 @@
-import { checkOptionNames, type Estimate, InputError, LimitError } from "@feedaudit/contract";
+import { checkOptionNames, type Estimate } from "@feedaudit/contract";
 import { COUNTED_ROW_NAMES } from "../input/row-names";
-import { pairsOf, type Verdict } from "../statistics/comparisons";
+import { checkOneForEach, checkTargetNames, pairsOf, type Verdict } from "../statistics/comparisons";
 import { checkLevel, type LevelOption } from "../statistics/intervals";
 import { type DifferenceEstimator, narrowestDifference } from "./difference";
 import { checkSameOptions, type PolicyRefusal, type Rewards, readRewards, readTarget } from "./logged-rows";
@@ -8,9 +8,6 @@ import { Pairing } from "./pairing";
 import { type PolicyEvaluatorOptions, readSettings } from "./policy-evaluator";
 import type { Sums } from "./sums";
 import { type PolicyEvaluation, TargetSums } from "./target-sums";
-
-/** The work grows with the number of pairs. */
-const MAX_TARGETS = 20;
 
 export interface PolicyComparisonOptions extends Omit<PolicyEvaluatorOptions, "target"> {
   /** A name for each target policy. */
@@ -49,13 +46,8 @@ export class PolicyComparison {
 
   constructor(options: PolicyComparisonOptions) {
     checkOptionNames(options, ["names", "cap", "modelled"]);
-    const { names } = options;
-    const areTexts = Array.isArray(names) && names.every((name) => typeof name === "string");
-    if (!areTexts || names.length === 0 || new Set(names).size < names.length)
-      throw new InputError({ argument: "names", value: names, expected: "a list of different names" });
-    if (names.length > MAX_TARGETS)
-      throw new LimitError(`At most ${MAX_TARGETS} policies can be compared at once, not ${names.length}.`);
-    this.settings = { names: [...names], ...readSettings(options) };
+    const names = checkTargetNames(options.names);
+    this.settings = { names, ...readSettings(options) };
     this.targets = names.map(() => new TargetSums(this.settings.cap, 1));
     this.pairs = pairsOf(names.length).map(([a, b]) => ({ a, b, pairing: new Pairing() }));
   }
@@ -64,10 +56,7 @@ export class PolicyComparison {
   add(batch: ComparedRows): this {
     checkOptionNames(batch, [...COUNTED_ROW_NAMES, "targets"]);
     const { names, modelled } = this.settings;
-    if (!Array.isArray(batch.targets) || batch.targets.length !== names.length) {
-      const expected = `a list of ${names.length}, one for each name`;
-      throw new InputError({ argument: "targets", value: batch.targets, expected });
-    }
+    checkOneForEach(batch.targets, names);
     const rows = readRewards(batch);
     const read = batch.targets.map((target) => {
       checkOptionNames(target, ["targetPropensities", "targetValues"]);

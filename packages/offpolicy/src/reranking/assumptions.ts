@@ -8,6 +8,7 @@ export function rerankingAssumptions(facts: {
   hasFeeds: boolean;
   unservedSlots: number;
   mayHideReplacements: boolean;
+  goesPastEnds: boolean;
   isPartial: boolean;
   blankFeeds: number;
 }): Assumption[] {
@@ -37,12 +38,17 @@ export function rerankingAssumptions(facts: {
     [
       unservedSlots > 0,
       "unserved-items",
-      `Some target slots (${unservedSlots.toLocaleString("en")}) hold items that their feed never served. The estimate counts them as earning nothing, and the interval allows each the best reward in the log.`,
+      `Some target slots (${unservedSlots.toLocaleString("en")}) hold items that their feed never served. The estimate counts them as earning nothing, and the interval allows each the best reward in the log from every reader who looks at its rank.`,
     ],
     [
       mayHideReplacements,
       "nothing-appended",
       "Where the target drops rows, it adds no new item below the last one it keeps.",
+    ],
+    [
+      facts.goesPastEnds,
+      "past-end",
+      'The target puts rows below the end of their own feed. The estimate counts them as shown, and the interval allows that they are not. Say what ended each feed, with `length: "served"` or `length: "scrolled"`.',
     ],
     [
       facts.isPartial,

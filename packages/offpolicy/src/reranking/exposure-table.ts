@@ -1,22 +1,19 @@
 import { InputError, type Interval } from "@feedaudit/contract";
 import type { Exposure } from "../bias/exposure";
-import { checkLength, checkNumber, POSITIVE, RANK } from "../input/columns";
-import { normalCritical } from "../statistics/distributions";
-import type { Move } from "./moves";
-import { NOT_SHOWN } from "./target-ranks";
+import { checkLength, checkNumber, FINITE, POSITIVE, RANK } from "../input/columns";
 
 /** An audit's exposure, or any curve that is taken as exact. */
 export interface GivenExposure extends Partial<Omit<Exposure, "curve">> {
   curve: readonly { rank: number; exposure: number; interval?: Interval }[];
 }
 
-/** Exposure indexed by rank: 0 at NOT_SHOWN, and NaN where it has no value. */
+/** Exposure indexed by rank: 0 for a row that is not shown, and NaN where it has no value. */
 export type ExposureTable = Float64Array;
 
 export function powerLawTable(severity: number, lastRank: number): ExposureTable {
-  return Float64Array.from({ length: lastRank + 1 }, (_, rank) =>
-    rank === NOT_SHOWN ? 0 : rank ** -severity,
-  );
+  const table = new Float64Array(lastRank + 1);
+  for (let rank = 1; rank <= lastRank; rank++) table[rank] = rank ** -severity;
+  return table;
 }
 
 export function curveTable({ curve }: GivenExposure, lastRank: number): ExposureTable {
@@ -38,58 +35,40 @@ export function curveTable({ curve }: GivenExposure, lastRank: number): Exposure
   return table;
 }
 
-/** `e(target rank) / e(served rank)`. A row that stays put, or is not shown, needs no exposure. */
-export function weightOf({ from, to }: Move, table: ExposureTable): number {
-  if (to === NOT_SHOWN) return 0;
-  return from === to ? 1 : table[to] / table[from];
+/** By rank: the clicks that a row gets on trust alone, if readers trust. */
+export function offsetTable({ curve, offsets }: GivenExposure, lastRank: number): Float64Array | undefined {
+  if (!offsets) return undefined;
+  checkLength("exposure.offsets", offsets, curve.length);
+  const table = new Float64Array(lastRank + 1);
+  curve.forEach(({ rank }, point) => {
+    table[rank] = checkNumber(`exposure.offsets[${point}]`, offsets[point], FINITE);
+  });
+  return table;
 }
 
-export function targetTotal(moves: Move[], table: ExposureTable): number {
-  return moves.reduce((sum, move) => sum + move.rewards * weightOf(move, table), 0);
-}
-
-/** How uncertain the target's total is because exposure is: its standard error, and the reach of its interval. */
-export interface ExposureError {
-  standardError: number;
-  below: number;
-  above: number;
-}
-
-export const EXACT: ExposureError = { standardError: 0, below: 0, above: 0 };
-
-/** The delta method, widened to the values at the two curves that are least favourable, since weights are convex. */
-export function exposureError(
-  moves: Move[],
-  table: ExposureTable,
+/**
+ * The standard error of a value that grows at these rates with the log of each rank's exposure, and the change in
+ * those logs, by rank, that most plausibly moves the value by one standard error.
+ */
+export function errorAlong(
+  gradient: Float64Array,
   { curve, uncertainty }: GivenExposure,
-  level: number,
-): ExposureError {
-  if (!uncertainty) return EXACT;
-  const byRank = new Float64Array(table.length);
-  for (const move of moves) {
-    const value = move.rewards * weightOf(move, table);
-    byRank[move.to] += value;
-    byRank[move.from] -= value;
-  }
-  const alongGradient = (values: number[]): number =>
-    values.reduce((sum, value, point) => sum + value * (byRank[curve[point].rank] ?? 0), 0);
+): { standardError: number; step: Float64Array } | undefined {
+  if (!uncertainty) return undefined;
+  const along = (values: number[]): number =>
+    values.reduce((sum, value, point) => sum + value * (gradient[curve[point].rank] ?? 0), 0);
   let covariances: number[];
-  if ("logCovariance" in uncertainty) covariances = uncertainty.logCovariance.map(alongGradient);
+  if ("logCovariance" in uncertainty) covariances = uncertainty.logCovariance.map(along);
   else {
     const errors = curve.map(({ rank }) => uncertainty.severityError * Math.log(rank));
-    const effect = alongGradient(errors);
+    const effect = along(errors);
     covariances = errors.map((error) => error * effect);
   }
-  const standardError = Math.sqrt(alongGradient(covariances));
-  if (!(standardError > 0)) return EXACT;
-  const critical = normalCritical(level);
-  const swings = [-critical, critical].map((errors) => {
-    const shifted = table.slice();
-    curve.forEach(({ rank }, point) => {
-      if (rank < table.length) shifted[rank] *= Math.exp((errors * covariances[point]) / standardError);
-    });
-    return targetTotal(moves, shifted) - targetTotal(moves, table);
+  const standardError = Math.sqrt(along(covariances));
+  if (!(standardError > 0)) return undefined;
+  const step = new Float64Array(gradient.length);
+  curve.forEach(({ rank }, point) => {
+    step[rank] = covariances[point] / standardError;
   });
-  const margin = critical * standardError;
-  return { standardError, below: Math.max(margin, -Math.min(...swings)), above: Math.max(margin, ...swings) };
+  return { standardError, step };
 }

@@ -1,118 +1,190 @@
 import { MAX_RANK } from "@feedaudit/contract";
-import { Moves } from "./moves";
-import { SharedFeeds } from "./shared-feeds";
-import { type CheckedRows, NOT_SHOWN } from "./target-ranks";
+import { FeedSample, type SampledFeeds } from "./feed-sample";
+import { PairSums } from "./pair-sums";
+import { TargetMoves } from "./target-moves";
+import { type CheckedRows, type CheckedTarget, NOT_SHOWN } from "./target-ranks";
 
 const SUMS = [
   "units",
   "rewardedUnits",
   "uncoveredUnits",
   "rows",
-  "hiddenRows",
-  "blankFeeds",
-  "blankSingles",
-  "slots",
-  "gaps",
   "absoluteRewards",
+  "rewardSquares",
 ] as const;
 
-/** A log and its re-ranking, reduced to what can be valued under any exposure. */
+/** About 25 MB and 12 MB with one target. */
+const REWARDS_KEPT = 2 ** 19;
+const ROWS_KEPT = 2 ** 18;
+
+/** Sampled rows. `ranks` has the served ones, and then each target's. */
+export interface SampledRows extends SampledFeeds {
+  ranks: Uint16Array[];
+  rewards: Float64Array;
+}
+
+/** MurmurHash3's finaliser. */
+function scramble(number: number): number {
+  let hash = Math.imul(number ^ (number >>> 16), 0x85ebca6b);
+  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
+  return (hash ^ (hash >>> 16)) >>> 0;
+}
+
+/** A log and its re-rankings, reduced to what can be valued under any exposure. */
 export class RerankedLog {
-  readonly moves = new Moves();
-  readonly shared = new SharedFeeds();
+  readonly targets: TargetMoves[];
   /** Feeds, or rows where there are no feeds. */
   units = 0;
   rewardedUnits = 0;
-  /** Those that the target does not cover. They count towards nothing else. */
+  /** Those that some target does not cover. They count towards nothing else, so that all targets meet the same feeds. */
   uncoveredUnits = 0;
   rows = 0;
-  hiddenRows = 0;
-  /** Feeds where the target shows nothing, and those of them that have one row. */
-  blankFeeds = 0;
-  blankSingles = 0;
-  readonly feedsByLength = new Float64Array(MAX_RANK + 1);
-  /** Whether the target's slots were given, so that nothing is inferred from its ranks. */
-  hasSlots = false;
-  slots = 0;
-  gaps = 0;
+  /** The lowest rank that was served. No target gets a slot below it. */
+  depth = 0;
   /** These two include 0, which an unseen row earns. */
   lowestReward = 0;
   highestReward = 0;
   absoluteRewards = 0;
-  private readonly feedMoves = new Uint32Array(MAX_RANK);
-  private readonly feedRewards = new Float64Array(MAX_RANK);
+  rewardSquares = 0;
+  readonly feedsByLength = new PairSums();
+  readonly feedsByQuery = new PairSums();
+  /** Rows with a reward, for how a feed's rewards vary together. Large rewards are the last to be thinned out. */
+  private readonly rewarded: FeedSample;
+  /** All the rows of some feeds: a click, the ranks, an item, and each target's score. */
+  private readonly whole: FeedSample;
 
-  /** Target slots that hold an item their feed never served. */
-  get unservedSlots(): number {
-    return this.hasSlots ? Math.max(0, this.slots - (this.rows - this.hiddenRows)) : this.gaps;
+  constructor(
+    targets: number,
+    private readonly endsAreServed: boolean,
+  ) {
+    this.targets = Array.from({ length: targets }, () => new TargetMoves(endsAreServed));
+    this.rewarded = new FeedSample(2 + targets);
+    this.whole = new FeedSample(3 + 2 * targets);
   }
 
-  add({ ranks, targets, rewards, slots, offsets, rows, gaps }: CheckedRows): void {
-    const { moves, feedMoves, feedRewards } = this;
+  add(served: CheckedRows, targets: CheckedTarget[], memoryShare: number): void {
+    const { ranks, offsets } = served;
     const feeds = offsets ? offsets.length - 1 : ranks.length;
     for (let feed = 0; feed < feeds; feed++) {
       const start = offsets ? offsets[feed] : feed;
       const end = offsets ? offsets[feed + 1] : feed + 1;
-      if (end === start) continue;
-      const first = rows ? rows[start] : start;
-      const filled = slots ? slots[first] : 0;
-      if (Number.isNaN(filled)) {
-        this.uncoveredUnits++;
-        continue;
-      }
-      // Without feed ids, each row at the top stands for one feed.
-      if (offsets || ranks[first] === 1) this.slots += filled;
-      let rewarded = 0;
-      let hidden = 0;
-      for (let place = start; place < end; place++) {
-        const row = rows ? rows[place] : place;
-        const move = moves.at(ranks[row], targets[row]);
-        move.rows++;
-        if (targets[row] === NOT_SHOWN) hidden++;
-        if (rewards[row] === 0) continue;
-        feedMoves[rewarded] = move.index;
-        feedRewards[rewarded++] = rewards[row];
-      }
-      this.units++;
-      this.rows += end - start;
-      this.hiddenRows += hidden;
-      if (offsets) this.addFeed(end - start, hidden === end - start && filled === 0);
-      if (rewarded > 0) this.addRewards(rewarded);
+      if (end > start) this.addFeed(served, targets, feed, start, end);
+      this.fitSamples(memoryShare);
     }
-    this.gaps += gaps;
-    this.hasSlots ||= slots !== undefined;
+    for (const [index, target] of targets.entries()) this.targets[index].endBatch(target);
   }
 
   merge(other: RerankedLog): void {
-    this.shared.merge(other.shared, this.moves.merge(other.moves));
+    for (const [index, target] of this.targets.entries()) target.merge(other.targets[index]);
     for (const name of SUMS) this[name] += other[name];
-    other.feedsByLength.forEach((feeds, length) => {
-      this.feedsByLength[length] += feeds;
-    });
-    this.hasSlots ||= other.hasSlots;
+    this.feedsByLength.merge(other.feedsByLength);
+    this.feedsByQuery.merge(other.feedsByQuery);
+    this.rewarded.merge(other.rewarded);
+    this.whole.merge(other.whole);
+    this.fitSamples(1);
+    this.depth = Math.max(this.depth, other.depth);
     this.lowestReward = Math.min(this.lowestReward, other.lowestReward);
     this.highestReward = Math.max(this.highestReward, other.highestReward);
   }
 
-  private addFeed(length: number, isBlank: boolean): void {
-    this.feedsByLength[length]++;
-    if (!isBlank) return;
-    this.blankFeeds++;
-    if (length === 1) this.blankSingles++;
+  /** The rows that have a reward, or all the rows of some feeds with their clicks as rewards. */
+  sampled(kind: "rewarded" | "whole"): SampledRows {
+    const sample = this[kind];
+    const ranks = Array.from({ length: 1 + this.targets.length }, (_, side) => {
+      const column = new Uint16Array(sample.column(1 + side));
+      for (let row = 0; row < column.length; row++) if (column[row] > this.depth) column[row] = NOT_SHOWN;
+      return column;
+    });
+    return { ...sample.sampled(), ranks, rewards: sample.column(0) };
   }
 
-  private addRewards(rewarded: number): void {
+  /** For the rows of `sampled("whole")`. */
+  sampledItems(): Float64Array {
+    return this.whole.column(2 + this.targets.length);
+  }
+
+  /** The same, highest first. A target given as ranks scores a row by its rank alone. */
+  sampledScores(target: number): Float64Array {
+    return this.whole.column(3 + this.targets.length + target);
+  }
+
+  private fitSamples(memoryShare: number): void {
+    this.rewarded.fitWithin(memoryShare * REWARDS_KEPT);
+    this.whole.fitWithin(memoryShare * ROWS_KEPT);
+  }
+
+  private addFeed(
+    served: CheckedRows,
+    targets: CheckedTarget[],
+    feed: number,
+    start: number,
+    end: number,
+  ): void {
+    const { ranks, rewards, offsets } = served;
+    let depth = 0;
+    let rewarded = 0;
+    let squares = 0;
+    for (let row = start; row < end; row++) {
+      if (ranks[row] > depth) depth = ranks[row];
+      if (rewards[row] === 0) continue;
+      rewarded++;
+      squares += rewards[row] * rewards[row];
+    }
+    if (depth > this.depth) this.depth = depth;
+    for (let index = 0; index < targets.length; index++) {
+      if (!Number.isNaN(targets[index].slots?.[start])) continue;
+      this.uncoveredUnits++;
+      return;
+    }
+    if (!offsets) depth = MAX_RANK;
+    for (let index = 0; index < targets.length; index++)
+      this.targets[index].addFeed(served, targets[index], start, end, depth);
+    this.units++;
+    this.rows += end - start;
+    if (offsets) this.feedsByLength.add(end - start, 0, 1);
+    const query = served.queries?.[start] ?? 0;
+    if (query > 0) this.feedsByQuery.add(query, 0, 1);
+
+    const hash = served.feedHashes?.[feed] ?? scramble(this.units);
+    const cut = this.endsAreServed ? depth : MAX_RANK;
+    let at = this.whole.offer(hash, 1, query, end - start);
+    for (let row = start; at >= 0 && row < end; row++) {
+      const { values } = this.whole;
+      values[at++] = (served.clicks ?? rewards)[row] > 0 ? 1 : 0;
+      at = writeRanks(values, at, ranks[row], targets, row, cut);
+      values[at++] = served.items?.[row] ?? -1;
+      for (const target of targets) values[at++] = target.scores?.[row] ?? -(target.ranks[row] || Infinity);
+    }
+    if (rewarded === 0) return;
     this.rewardedUnits++;
-    for (let entry = 0; entry < rewarded; entry++) {
-      const move = this.moves.all[this.feedMoves[entry]];
-      const reward = this.feedRewards[entry];
-      move.rewards += reward;
-      if (rewarded === 1) move.loneSquares += reward * reward;
-      else move.sharedSquares += reward * reward;
+    this.rewardSquares += squares;
+    at = this.rewarded.offer(hash, squares, query, rewarded);
+    for (let row = start; row < end; row++) {
+      const reward = rewards[row];
+      if (reward === 0) continue;
       this.absoluteRewards += Math.abs(reward);
       this.lowestReward = Math.min(this.lowestReward, reward);
       this.highestReward = Math.max(this.highestReward, reward);
+      if (at < 0) continue;
+      this.rewarded.values[at] = reward;
+      at = writeRanks(this.rewarded.values, at + 1, ranks[row], targets, row, cut);
     }
-    if (rewarded > 1) this.shared.offer(this.feedMoves, this.feedRewards, rewarded);
   }
+}
+
+/** Writes a row's served rank and then each target's, and returns the place after them. */
+function writeRanks(
+  values: Float64Array,
+  at: number,
+  served: number,
+  targets: CheckedTarget[],
+  row: number,
+  cut: number,
+): number {
+  values[at] = served;
+  for (let index = 0; index < targets.length; index++) {
+    const rank = targets[index].ranks[row];
+    values[at + 1 + index] = rank > cut ? NOT_SHOWN : rank;
+  }
+  return at + 1 + targets.length;
 }

@@ -1,5 +1,5 @@
 import type { Estimate } from "@feedaudit/contract";
-import { type Verdict, verdictOn } from "./valuation";
+import { type Verdict, verdictOnCost } from "../statistics/comparisons";
 
 /** The answer that a posited power law would give. */
 export interface SeverityScenario {
@@ -25,7 +25,7 @@ export function sweepSeverity(costAt: (severity: number) => Estimate): {
 } {
   const scenarioAt = (severity: number): SeverityScenario => {
     const cost = costAt(severity);
-    return { severity, cost, verdict: verdictOn(cost) };
+    return { severity, cost, verdict: verdictOnCost(cost.interval) };
   };
   const flipsBetween = (low: SeverityScenario, high: SeverityScenario): VerdictFlip[] => {
     if (low.verdict === high.verdict) return [];

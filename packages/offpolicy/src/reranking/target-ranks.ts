@@ -1,12 +1,37 @@
-import { InputError, MAX_RANK } from "@feedaudit/contract";
-import { COUNT, FINITE, inDomain, RANK, readColumn, readRanks, toDoubles } from "../input/columns";
+import { InputError } from "@feedaudit/contract";
+import {
+  COUNT,
+  checkLength,
+  type Domain,
+  FINITE,
+  inDomain,
+  RANK,
+  readColumn,
+  readRanks,
+  toDoubles,
+} from "../input/columns";
 import { type Feeds, type Grouping, readFeeds } from "../input/feeds";
+import { rankByScore } from "./rank-by-score";
+import { emptyMarks } from "./rank-marks";
 
-interface RerankingColumns extends Feeds {
+/** The feeds that were served. */
+export interface ServedRows extends Feeds {
   /** Where each row was served, from 1. */
   ranks: ArrayLike<number>;
   /** Clicks, or any finite reward that needs the row to be seen. */
   rewards: ArrayLike<number | boolean>;
+  /** Each row's item, numbered as in the `cells` given to `finish`. The two allow the check for a target fitted to this log. */
+  items?: ArrayLike<number>;
+  /** For that check, where the rewards are something else. */
+  clicks?: ArrayLike<number | boolean>;
+  /** Each row's query, as a number from 1, or 0 for none. The result then lists those that gain and lose most. */
+  queries?: ArrayLike<number>;
+  /** A 32-bit hash of each feed's id, beside `feedOffsets`. With it, a long log's order leaves no trace in the intervals. */
+  feedHashes?: ArrayLike<number>;
+}
+
+/** Where another ranking would put each row. Give `targetRanks` or `targetScores`. */
+export type TargetColumns = {
   /** NaN for a row that the target would not show. */
   targetRanks?: ArrayLike<number>;
   /** Sorts each feed into the ranks it was served at, highest score first. Ties keep their served order. */
@@ -16,175 +41,125 @@ interface RerankingColumns extends Feeds {
    * NaN where it says nothing about the feed, which is then left out of both values.
    */
   targetSlots?: ArrayLike<number>;
-}
+} & (
+  | { targetRanks: ArrayLike<number> }
+  | { targetScores: ArrayLike<number> }
+  // For a caller that learns only at run time which of the two it has.
+  | Record<"targetRanks" | "targetScores", ArrayLike<number> | undefined>
+);
 
-/** Served rows, with where another ranking would put each. Give `targetRanks` or `targetScores`. */
-export type RerankedRows = RerankingColumns &
-  (
-    | { targetRanks: ArrayLike<number> }
-    | { targetScores: ArrayLike<number> }
-    // For a caller that learns only at run time which of the two it has.
-    | Record<"targetRanks" | "targetScores", ArrayLike<number> | undefined>
-  );
+/** Served rows, with where another ranking would put each. */
+export type RerankedRows = ServedRows & TargetColumns;
 
 /** The target rank of a row that would not be shown. */
 export const NOT_SHOWN = 0;
 
+/** Every column has the rows of each feed together. */
 export interface CheckedRows extends Grouping {
   ranks: Uint16Array;
-  targets: Uint16Array;
   rewards: Float64Array;
-  slots: Float64Array | undefined;
-  /** Ranks that the target skips although the log does not: they hold items that were never served. */
-  gaps: number;
+  items?: Uint32Array;
+  clicks?: Float64Array;
+  queries?: Uint32Array;
+  feedHashes?: Uint32Array;
 }
 
-function readTargetRanks(values: ArrayLike<number>, entries: number): Uint16Array {
-  const column = toDoubles("targetRanks", values, entries);
+export interface CheckedTarget {
+  ranks: Uint16Array;
+  scores?: Float64Array;
+  slots?: Float64Array;
+}
+
+const WORD: Domain = { ...COUNT, max: 2 ** 32 - 1, expected: "a whole number from 0 to 4294967295" };
+
+export function readWords(argument: string, values: ArrayLike<number>, entries?: number): Uint32Array {
+  checkLength(argument, values, entries);
+  return values instanceof Uint32Array ? values : new Uint32Array(readColumn(argument, values, WORD));
+}
+
+function inPlace<Column extends Uint16Array | Uint32Array | Float64Array>(
+  column: Column,
+  { rows }: Grouping,
+): Column {
+  if (!rows) return column;
+  const placed = column.slice() as Column;
+  for (let place = 0; place < rows.length; place++) placed[place] = column[rows[place]];
+  return placed;
+}
+
+function checkDistinct(argument: string, ranks: Uint16Array, { offsets, rows }: Grouping): void {
+  for (let feed = 1; offsets && feed < offsets.length; feed++) {
+    const used = emptyMarks();
+    for (let place = offsets[feed - 1]; place < offsets[feed]; place++) {
+      const value = ranks[place];
+      if (value !== NOT_SHOWN && used.has(value)) {
+        const expected = "a rank that no other row of its feed has";
+        throw new InputError({ argument, index: rows?.[place] ?? place, value, expected });
+      }
+      used.add(value);
+    }
+  }
+}
+
+function readTargetRanks(argument: string, values: ArrayLike<number>, entries: number): Uint16Array {
+  const column = toDoubles(argument, values, entries);
   const targets = new Uint16Array(entries);
   for (let index = 0; index < entries; index++) {
     const value = column[index];
     if (inDomain(value, RANK)) targets[index] = value;
-    else if (!Number.isNaN(value)) {
-      throw new InputError({
-        argument: "targetRanks",
-        index,
-        value,
-        expected: `${RANK.expected}, or NaN for not shown`,
-      });
-    }
+    else if (!Number.isNaN(value))
+      throw new InputError({ argument, index, value, expected: `${RANK.expected}, or NaN for not shown` });
   }
   return targets;
 }
 
-function readTargetSlots(values: ArrayLike<number>, entries: number): Float64Array {
-  const slots = toDoubles("targetSlots", values, entries);
+function readSlots(argument: string, values: ArrayLike<number>, entries: number): Float64Array {
+  const slots = toDoubles(argument, values, entries);
   const index = slots.findIndex((value) => !(inDomain(value, COUNT) || Number.isNaN(value)));
   if (index < 0) return slots;
   const expected = `${COUNT.expected}, or NaN for a feed that the target does not cover`;
-  throw new InputError({ argument: "targetSlots", index, value: slots[index], expected });
+  throw new InputError({ argument, index, value: slots[index], expected });
 }
 
-/** On feeds this short, insertion beats a sort that calls a comparator. */
-const SHORT_FEED = 64;
-
-/** Sorts the first `length` rows by falling score, then by rising rank. */
-function sortFeed(feed: Uint32Array, length: number, ranks: Uint16Array, scores?: Float64Array): void {
-  if (length > SHORT_FEED) {
-    feed
-      .subarray(0, length)
-      .sort((one, other) => (scores ? scores[other] - scores[one] : 0) || ranks[one] - ranks[other]);
-    return;
-  }
-  for (let next = 1; next < length; next++) {
-    const row = feed[next];
-    let place = next;
-    for (; place > 0; place--) {
-      const above = feed[place - 1];
-      if (scores && scores[above] !== scores[row] ? scores[above] > scores[row] : ranks[above] < ranks[row])
-        break;
-      feed[place] = above;
-    }
-    feed[place] = row;
-  }
-}
-
-function rankByScore(
-  ranks: Uint16Array,
-  scores: Float64Array,
-  offsets: Uint32Array,
-  rows?: Uint32Array,
-): Uint16Array {
-  const targets = new Uint16Array(ranks.length);
-  const byRank = new Uint32Array(ranks.length);
-  const byScore = new Uint32Array(ranks.length);
-  for (let feed = 0; feed + 1 < offsets.length; feed++) {
-    const start = offsets[feed];
-    const length = offsets[feed + 1] - start;
-    for (let slot = 0; slot < length; slot++)
-      byRank[slot] = byScore[slot] = rows ? rows[start + slot] : start + slot;
-    sortFeed(byRank, length, ranks);
-    sortFeed(byScore, length, ranks, scores);
-    for (let slot = 0; slot < length; slot++) targets[byScore[slot]] = ranks[byRank[slot]];
-  }
-  return targets;
-}
-
-function usedTwice(argument: string, index: number, value: number): InputError {
-  return new InputError({ argument, index, value, expected: "a rank that no other row of its feed has" });
-}
-
-/** Rejects a rank used twice in a feed, and counts the gaps in the target's ranks. */
-function checkFeeds(
-  ranks: Uint16Array,
-  targets: Uint16Array,
-  offsets: Uint32Array,
-  rows?: Uint32Array,
-): number {
-  // Each rank is stamped with the last feed that used it, so nothing is cleared between feeds.
-  const served = new Uint32Array(MAX_RANK + 1);
-  const filled = new Uint32Array(MAX_RANK + 1);
-  let gaps = 0;
-  for (let feed = 1; feed < offsets.length; feed++) {
-    let lastServed = 0;
-    let lastFilled = 0;
-    let shown = 0;
-    for (let place = offsets[feed - 1]; place < offsets[feed]; place++) {
-      const row = rows ? rows[place] : place;
-      if (served[ranks[row]] === feed) throw usedTwice("ranks", row, ranks[row]);
-      served[ranks[row]] = feed;
-      lastServed = Math.max(lastServed, ranks[row]);
-      if (targets[row] === NOT_SHOWN) continue;
-      if (filled[targets[row]] === feed) throw usedTwice("targetRanks", row, targets[row]);
-      filled[targets[row]] = feed;
-      lastFilled = Math.max(lastFilled, targets[row]);
-      shown++;
-    }
-    if (shown === lastFilled) continue;
-    gaps += Math.max(0, lastFilled - lastServed);
-    for (let place = offsets[feed - 1]; place < offsets[feed]; place++) {
-      const row = rows ? rows[place] : place;
-      if (ranks[row] < lastFilled && filled[ranks[row]] !== feed) gaps++;
-      if (targets[row] > lastServed) gaps--;
-    }
-  }
-  return gaps;
-}
-
-export function readRerankedRows(batch: RerankedRows): CheckedRows {
-  const { targetRanks, targetScores } = batch;
-  const ranks = readRanks("ranks", batch.ranks);
-  const rewards = readColumn("rewards", batch.rewards, FINITE, ranks.length);
-  const { offsets, rows } = readFeeds(batch, ranks.length);
-  let targets: Uint16Array;
-  if (targetScores === undefined) targets = readTargetRanks(targetRanks as ArrayLike<number>, ranks.length);
-  else if (targetRanks !== undefined) {
-    throw new InputError({
-      argument: "targetScores",
-      value: "given with targetRanks",
-      expected: "only one of the two",
-    });
-  } else if (offsets) {
-    targets = rankByScore(
-      ranks,
-      readColumn("targetScores", targetScores, FINITE, ranks.length),
-      offsets,
-      rows,
-    );
-  } else {
-    throw new InputError({
-      argument: "feeds",
-      value: undefined,
-      expected: "a feed id for each row, since scores are ranked within a feed",
-    });
-  }
+export function readServedRows(batch: ServedRows): CheckedRows {
+  const served = readRanks("ranks", batch.ranks);
+  const entries = served.length;
+  const rewards = readColumn("rewards", batch.rewards, FINITE, entries);
+  const grouping = readFeeds(batch, entries);
+  const { offsets, rows } = grouping;
+  const ranks = inPlace(served, grouping);
+  checkDistinct("ranks", ranks, grouping);
+  const { items, clicks, queries, feedHashes } = batch;
   return {
-    ranks,
-    targets,
-    rewards,
-    slots: batch.targetSlots && readTargetSlots(batch.targetSlots, ranks.length),
     offsets,
     rows,
-    gaps: offsets ? checkFeeds(ranks, targets, offsets, rows) : 0,
+    ranks,
+    rewards: inPlace(rewards, grouping),
+    items: items && inPlace(readWords("items", items, entries), grouping),
+    clicks: clicks && inPlace(readColumn("clicks", clicks, COUNT, entries), grouping),
+    queries: queries && inPlace(readWords("queries", queries, entries), grouping),
+    feedHashes: feedHashes && readWords("feedHashes", feedHashes, offsets ? offsets.length - 1 : entries),
   };
+}
+
+/** `prefix` goes before the names of its columns in an error. */
+export function readTarget(served: CheckedRows, target: TargetColumns, prefix: string): CheckedTarget {
+  const { targetRanks, targetScores, targetSlots } = target;
+  const entries = served.ranks.length;
+  const slots = targetSlots && inPlace(readSlots(`${prefix}targetSlots`, targetSlots, entries), served);
+  if (targetScores === undefined) {
+    const argument = `${prefix}targetRanks`;
+    const ranks = inPlace(readTargetRanks(argument, targetRanks as ArrayLike<number>, entries), served);
+    checkDistinct(argument, ranks, served);
+    return { ranks, scores: undefined, slots };
+  }
+  const argument = `${prefix}targetScores`;
+  if (targetRanks !== undefined)
+    throw new InputError({ argument, value: "given with targetRanks", expected: "only one of the two" });
+  if (!served.offsets) {
+    const expected = "a feed id for each row, since scores are ranked within a feed";
+    throw new InputError({ argument: "feeds", value: undefined, expected });
+  }
+  const scores = inPlace(readColumn(argument, targetScores, FINITE, entries), served);
+  return { ranks: rankByScore(served.ranks, scores, served.offsets), scores, slots };
 }

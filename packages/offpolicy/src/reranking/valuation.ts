@@ -1,135 +1,205 @@
 import type { Estimate } from "@feedaudit/contract";
-import type { Verdict } from "../statistics/comparisons";
-import { normalCritical, studentCritical } from "../statistics/distributions";
-import { EXACT, type ExposureError, type ExposureTable, targetTotal, weightOf } from "./exposure-table";
-import type { RerankedLog } from "./reranked-log";
+import { type ExposureTable, errorAlong, type GivenExposure, offsetTable } from "./exposure-table";
+import { type Critical, EXACT, FEW_REWARDED, type Reach, skewedMargins, together } from "./margins";
+import { addGradient, type Metric, type MetricName, metricOf, totalOf, usualRewards } from "./metric";
+import { SERVED, type Side, type Summary, weighted } from "./summary";
 
-export type { Verdict };
-
-/** A total over the log, and how far below and above it its interval reaches. */
-interface Total {
-  value: number;
-  variance: number;
-  below: number;
-  above: number;
+/** The value of the side `a`, less a multiple of that of `b`. */
+export interface Contrast {
+  a: number;
+  b: number;
+  multiple: number;
 }
 
-/** With fewer rewarded feeds than this, their own spread says too little about the error. */
-const FEW_REWARDED = 10;
+/** Totals that differ by less than this share differ only in rounding. */
+const ROUNDING = 1e-12;
 
 /** The log valued under one exposure. */
 export class Valuation {
-  private readonly weights: Float64Array;
-  private readonly loggedTotal: number;
-  private readonly targetTotal: number;
+  readonly metric: Metric;
+  private readonly usual: Float64Array | undefined;
 
   constructor(
-    private readonly log: RerankedLog,
-    private readonly unservedSlots: number,
+    readonly summary: Summary,
     private readonly table: ExposureTable,
-    private readonly level: number,
-    private readonly error: ExposureError = EXACT,
-    /** What the target earns beyond its weighted rewards. */
-    shift: number = 0,
+    private readonly exposure?: GivenExposure,
+    name: MetricName = "reward",
   ) {
-    const moves = log.moves.all;
-    this.weights = new Float64Array(moves.map((move) => weightOf(move, table)));
-    this.loggedTotal = moves.reduce((sum, move) => sum + move.rewards, 0);
-    this.targetTotal = targetTotal(moves, table) + shift;
+    const offsets = exposure && offsetTable(exposure, table.length - 1);
+    this.usual = offsets && name === "reward" ? usualRewards(summary.sides[SERVED], table, offsets) : offsets;
+    this.metric = metricOf(name, table, this.usual);
   }
 
-  logged(): Estimate {
-    return this.perUnit(this.sample(this.weights.map(() => 1)));
+  /** Per unit. */
+  value(side: number, critical: Critical): Estimate {
+    const contrast = { a: side, b: SERVED, multiple: 0 };
+    const value = this.estimate(this.total(side), this.reach(contrast, critical), critical);
+    if (this.summary.log.lowestReward >= 0)
+      value.interval.low = Math.max(value.interval.low, Math.min(0, value.estimate));
+    return value;
   }
 
-  target(): Estimate {
-    return this.perUnit({ ...this.widen(this.sample(this.weights)), value: this.targetTotal });
+  /** `a` less `b`, per unit. */
+  difference(a: number, b: number, critical: Critical): Estimate {
+    return this.estimate(this.gap(a, b), this.reach({ a, b, multiple: 1 }, critical), critical);
   }
 
   /** `1 − target / logged`. The two share their clicks, so the error is that of `target − ratio × logged`. */
-  cost(): Estimate {
-    const ratio = this.targetTotal / this.loggedTotal;
-    const { variance, below, above } = this.widen(this.sample(this.weights.map((weight) => weight - ratio)));
-    const scale = Math.abs(this.loggedTotal);
-    const estimate = (this.loggedTotal - this.targetTotal) / scale;
-    const high = Math.min(estimate + below / scale, this.log.lowestReward < 0 ? Infinity : 1);
-    const interval = { low: estimate - above / scale, high, level: this.level };
+  cost(side: number, critical: Critical): Estimate {
+    const [lost, logged] = [this.gap(SERVED, side), this.total(SERVED)];
+    const { variance, below, above } = this.reach(
+      { a: side, b: SERVED, multiple: 1 - lost / logged },
+      critical,
+    );
+    const scale = Math.abs(logged);
+    const estimate = lost / scale;
+    const high = Math.min(estimate + below / scale, this.summary.log.lowestReward < 0 ? Infinity : 1);
+    const interval = { low: estimate - above / scale, high, level: critical.level };
     return { estimate, standardError: Math.sqrt(variance) / scale, interval };
   }
 
-  private perUnit({ value, variance, below, above }: Total): Estimate {
-    const { units, lowestReward } = this.log;
-    const low = Math.max((value - below) / units, lowestReward < 0 ? -Infinity : 0);
-    const interval = { low, high: (value + above) / units, level: this.level };
-    return { estimate: value / units, standardError: Math.sqrt(variance) / units, interval };
-  }
-
-  /** The sum of each reward times its move's factor, with sampling error clustered by feed. */
-  private sample(factors: Float64Array): Total {
-    const { moves, shared, units, rewardedUnits } = this.log;
-    let value = 0;
-    let lone = 0;
-    let together = 0;
-    for (const move of moves.all) {
-      const factor = factors[move.index];
-      value += move.rewards * factor;
-      lone += move.loneSquares * factor * factor;
-      together += move.sharedSquares * factor * factor;
-    }
-    const squares = lone + together * shared.designEffect(factors);
-    const variance = (Math.max(0, squares - value ** 2 / units) * units) / (units - 1);
-    const { expectedVariance, skew } = this.spreadOf(factors);
-    const cautious = rewardedUnits < FEW_REWARDED ? Math.max(variance, expectedVariance) : variance;
-    const margin = studentCritical(Math.max(1, rewardedUnits - 1), this.level) * Math.sqrt(cautious);
-    // A score interval on the side of the skew, and the plain one on the other.
-    const lean = (normalCritical(this.level) ** 2 * skew) / 2;
-    const leaning = Math.abs(lean) + Math.hypot(margin, lean);
-    const bothWays = this.log.lowestReward < 0;
-    return {
-      value,
-      variance,
-      below: lean < 0 || bothWays ? leaning : margin,
-      above: lean > 0 || bothWays ? leaning : margin,
-    };
+  /** By rank: the most that a slot can gain for a reward of 1, which takes every reader who looks there. */
+  ceilings(): Float64Array {
+    const { name, looks, gains } = this.metric;
+    const top = looks.find((exposure) => exposure > 0) ?? 1;
+    if (name === "dcg") return gains.map((gain) => gain / top);
+    const upper = looks.slice();
+    for (const { rank, interval } of this.exposure?.curve ?? []) if (interval) upper[rank] = interval.high;
+    const offsets = this.exposure && offsetTable(this.exposure, looks.length - 1);
+    for (let rank = 1, above = 1; rank < upper.length; rank++)
+      upper[rank] = above =
+        looks[rank] > 0 ? Math.min(1, upper[rank] / top + Math.max(0, offsets?.[rank] ?? 0)) : above;
+    return upper;
   }
 
   /**
-   * The variance if rewards fell on rows by exposure alone, and how fast it grows with the mean. Both come from
-   * every served row, rewarded or not, so they allow for heavy moves that happened to earn nothing.
+   * The variance if rewards fell on rows by exposure alone, and how fast it grows with the total. Both come from
+   * served rows, rewarded or not, so they allow for heavy moves that happened to earn nothing.
    */
-  private spreadOf(factors: Float64Array): { expectedVariance: number; skew: number } {
+  spread({ a, b, multiple }: Contrast): { expectedVariance: number; skew: number; isSigned: boolean } {
+    const { log, sides, whole } = this.summary;
+    const { looks, perLook, gains } = this.metric;
+    // Only the sample knows where two targets put the same row.
+    const { from, to, sums } =
+      b === SERVED ? sides[a].rows : { from: whole().ranks[SERVED], to: whole().ranks[a], sums: undefined };
+    const other = b === SERVED ? from : whole().ranks[b];
     let exposure = 0;
     let squares = 0;
     let cubes = 0;
-    let rewardSquares = 0;
-    for (const move of this.log.moves.all) {
-      const factor = factors[move.index];
-      const seen = move.rows * (this.table[move.from] || 0);
+    for (let at = 0; at < from.length; at++) {
+      const factor = perLook[from[at]] * (gains[to[at]] - multiple * gains[other[at]]);
+      const seen = (sums ? sums[at] : 1) * looks[from[at]];
       exposure += seen;
       squares += seen * factor * factor;
       cubes += seen * factor * factor * factor;
-      rewardSquares += move.loneSquares + move.sharedSquares;
     }
-    if (squares === 0) return { expectedVariance: 0, skew: 0 };
     return {
-      expectedVariance: (squares / exposure) * rewardSquares,
-      skew: (cubes / squares) * (rewardSquares / this.log.absoluteRewards),
+      expectedVariance: squares && (squares / exposure) * log.rewardSquares,
+      skew: squares && (cubes / squares) * (log.rewardSquares / log.absoluteRewards),
+      isSigned: log.lowestReward < 0,
     };
   }
 
-  /** Adds the error of the exposure, then the least and the most that unserved items could earn. */
-  private widen({ value, variance, below, above }: Total): Total {
-    const { error, unservedSlots, log } = this;
+  /** Each sampled feed's rewards, weighted for a contrast. */
+  byFeed({ a, b, multiple }: Contrast): Float64Array {
+    const { offsets, ranks, rewards } = this.summary.rewarded;
+    const { perLook, gains } = this.metric;
+    const [from, to, other] = [ranks[SERVED], ranks[a], ranks[b]];
+    const values = new Float64Array(offsets.length - 1);
+    for (let feed = 0, row = 0; feed < values.length; feed++) {
+      let value = 0;
+      for (const end = offsets[feed + 1]; row < end; row++)
+        value += rewards[row] * perLook[from[row]] * (gains[to[row]] - multiple * gains[other[row]]);
+      values[feed] = value;
+    }
+    return values;
+  }
+
+  /** The delta method, widened to the values at the two curves that are least favourable, since weights are convex. */
+  exposureError(first: Side, second: Side, multiple: number, { normal }: Pick<Critical, "normal">): Reach {
+    const { exposure, metric, table } = this;
+    if (!exposure?.uncertainty) return EXACT;
+    const gradient = new Float64Array(table.length);
+    addGradient(gradient, first, metric, 1);
+    addGradient(gradient, second, metric, -multiple);
+    const error = errorAlong(gradient, exposure);
+    if (!error) return EXACT;
+    const [low, centre, high] = [-normal, 0, normal].map((errors) => {
+      const shifted = table.map((value, rank) => value * Math.exp(errors * error.step[rank]));
+      const under = metricOf(metric.name, shifted, this.usual);
+      return totalOf(first, under) - multiple * totalOf(second, under);
+    });
+    const margin = normal * error.standardError;
     return {
-      value,
-      variance: variance + error.standardError ** 2,
-      below: Math.hypot(below, error.below) - unservedSlots * log.lowestReward,
-      above: Math.hypot(above, error.above) + unservedSlots * log.highestReward,
+      variance: error.standardError ** 2,
+      below: Math.max(margin, centre - low, centre - high),
+      above: Math.max(margin, high - centre, low - centre),
     };
   }
-}
 
-export function verdictOn({ interval }: Estimate): Verdict {
-  if (interval.low > 0) return "worse";
-  return interval.high < 0 ? "better" : "inconclusive";
+  private total(side: number): number {
+    return totalOf(this.summary.sides[side], this.metric);
+  }
+
+  private gap(a: number, b: number): number {
+    const [first, second] = [this.total(a), this.total(b)];
+    return Math.abs(first - second) <= ROUNDING * Math.abs(first) ? 0 : first - second;
+  }
+
+  private estimate(total: number, { variance, below, above }: Reach, { level }: Critical): Estimate {
+    const { units } = this.summary.log;
+    const interval = { low: (total - below) / units, high: (total + above) / units, level };
+    return { estimate: total / units, standardError: Math.sqrt(variance) / units, interval };
+  }
+
+  /** Sampling error and that of the exposure, then all that the log leaves open. */
+  private reach(contrast: Contrast, critical: Critical): Reach {
+    const { a, b, multiple } = contrast;
+    const [first, second] = [this.summary.sides[a], this.summary.sides[b]];
+    const { variance, below, above } = together(
+      this.samplingError(contrast, critical),
+      this.exposureError(first, second, multiple, critical),
+    );
+    const [ofA, ofB] = [this.room(first), this.room(second)];
+    return {
+      variance,
+      below: below + ofA.below + multiple * ofB.above,
+      above: above + ofA.above + multiple * ofB.below,
+    };
+  }
+
+  /** Clustered by feed. */
+  private samplingError(contrast: Contrast, critical: Critical): Reach {
+    const { log, rewarded } = this.summary;
+    const { units, rewardedUnits } = log;
+    const { weights } = rewarded;
+    const values = this.byFeed(contrast);
+    let weight = 0;
+    let total = 0;
+    for (let feed = 0; feed < values.length; feed++) {
+      weight += weights[feed];
+      total += weights[feed] * values[feed];
+    }
+    const scale = rewardedUnits / weight;
+    const mean = (scale * total) / units;
+    let squares = (units - rewardedUnits) * mean ** 2;
+    for (let feed = 0; feed < values.length; feed++)
+      squares += scale * weights[feed] * (values[feed] - mean) ** 2;
+    const variance = (squares * units) / (units - 1);
+    const spread = this.spread(contrast);
+    const cautious = rewardedUnits < FEW_REWARDED ? Math.max(variance, spread.expectedVariance) : variance;
+    return { variance, ...skewedMargins(cautious, spread, critical) };
+  }
+
+  /** How much less and more a side may earn, for its unserved items and its rows below the end of their feed. */
+  private room({ unserved, pastEnd }: Side): Pick<Reach, "below" | "above"> {
+    const { lowestReward, highestReward } = this.summary.log;
+    const ceilings = unserved.some(Boolean) && this.ceilings();
+    const looks = ceilings ? unserved.reduce((sum, slots, rank) => sum + slots * ceilings[rank], 0) : 0;
+    const unshown = weighted(pastEnd, this.metric.perLook, this.metric.gains);
+    return {
+      below: unshown - looks * lowestReward,
+      above: looks * highestReward + (lowestReward < 0 ? unshown : 0),
+    };
+  }
 }

@@ -1,4 +1,4 @@
-import type { Interval } from "@feedaudit/contract";
+import { InputError, type Interval, LimitError } from "@feedaudit/contract";
 
 /** Whether the first of two things earns more than the second, less, or the log cannot tell. */
 export type Verdict = "better" | "worse" | "inconclusive";
@@ -6,6 +6,28 @@ export type Verdict = "better" | "worse" | "inconclusive";
 export function verdictOnGain({ low, high }: Interval): Verdict {
   if (low > 0) return "better";
   return high < 0 ? "worse" : "inconclusive";
+}
+
+export function verdictOnCost({ low, high, level }: Interval): Verdict {
+  return verdictOnGain({ low: -high, high: -low, level });
+}
+
+/** The work grows with the number of pairs. */
+const MAX_TARGETS = 20;
+
+export function checkTargetNames(names: readonly string[]): readonly string[] {
+  const areTexts = Array.isArray(names) && names.every((name) => typeof name === "string");
+  if (!areTexts || names.length === 0 || new Set(names).size < names.length)
+    throw new InputError({ argument: "names", value: names, expected: "a list of different names" });
+  if (names.length > MAX_TARGETS)
+    throw new LimitError(`At most ${MAX_TARGETS} targets can be compared at once, not ${names.length}.`);
+  return [...names];
+}
+
+export function checkOneForEach(targets: unknown, names: readonly string[]): void {
+  if (Array.isArray(targets) && targets.length === names.length) return;
+  const expected = `a list of ${names.length}, one for each name`;
+  throw new InputError({ argument: "targets", value: targets, expected });
 }
 
 /**

@@ -1,10 +1,12 @@
 import { readerRule } from "../query/id-rules";
-import { finiteRule, probabilityRule } from "../query/value-rules";
+import { finiteRule, probabilityRule, targetRankRule } from "../query/value-rules";
 
 /** What a column beyond the roles may hold. `shape` is the role whose lists it is shaped like. */
 export const KINDS = {
   number: { rule: finiteRule, array: Float64Array, shape: "targetScore" },
   probability: { rule: probabilityRule, array: Float64Array, shape: "propensity" },
+  /** From 1, or NaN where it is empty, as for `targetRank`. */
+  rank: { rule: targetRankRule, array: Float64Array, shape: "targetRank" },
   /** Read as a hash that is alike in every format, or 0 where it is empty. One may stand for a whole feed. */
   label: { rule: readerRule, array: Uint32Array, shape: "reader" },
 } as const;

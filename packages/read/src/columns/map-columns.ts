@@ -49,7 +49,12 @@ export function namedColumns(options: ReadOptions): string[] {
 /** The columns that may be guessed for an incidental role: those that are not already a value, or a whole key. */
 export function freeColumns(table: Table, options: ReadOptions): Column[] {
   const keys = [options.feed, options.item].flatMap((key) => (key?.length === 1 ? key : []));
-  const taken = [...keys, ...VALUE_ROLES.flatMap((role) => columnOption(options, role) ?? [])].map(plainName);
+  const numbers = (options.alsoRead ?? []).flatMap(({ as, column }) => (as === "label" ? [] : column));
+  const taken = [
+    ...keys,
+    ...numbers,
+    ...VALUE_ROLES.flatMap((role) => columnOption(options, role) ?? []),
+  ].map(plainName);
   return table.columns.filter((column) => !taken.includes(plainName(column.name)));
 }
 
@@ -178,7 +183,9 @@ export async function mapColumns(
     mapping.item.length > 0 &&
     given.item === undefined &&
     given.queryInItem !== false;
-  if (mayJoinItem || joined.includes("targetRank")) mapQuery(mapping, mayJoinItem);
+  const hasClearQuery = given.queryTexts && bestNamed(table.columns, "query").length === 1;
+  if (mayJoinItem || hasClearQuery || joined.some((role) => ROLES[role].joinedBy?.includes("targetLog")))
+    mapQuery(mapping, mayJoinItem);
   if (options.by !== undefined) mapping.by = requireColumn(table, options.by, "by");
   mapping.also = options.alsoRead?.map((entry) => ({
     ...entry,

@@ -146,6 +146,7 @@ export const ROLES = {
   targetScore: role({
     names: ["target_score"],
     values: { rule: finiteRule, field: "targetScores", array: Float64Array },
+    joinedBy: ["targetLog"],
   }),
   /** Who saw the feed. A batch has a hash of the id that is alike in every format, or 0 where it is empty. */
   reader: role({

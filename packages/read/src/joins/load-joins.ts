@@ -6,17 +6,32 @@ import { type ClickJoin, joinClickLists, type RankMatch } from "./clicks";
 import { joinEventRows, type Wanted } from "./event-rows";
 import type { Join } from "./join";
 import { joinLabels } from "./labels";
+import { inTargetsTerms, targetFiles } from "./target-files";
 import { joinTargets, type TargetJoin } from "./targets";
 
 /** The tables behind the options that name a second file. */
-export type SecondFiles = Partial<Record<"clickLog" | "labels" | "targetLog", Table[]>>;
+export interface SecondFiles {
+  clickLog?: Table[];
+  labels?: Table[];
+  /** For each target. */
+  targetLog?: Table[][];
+}
+
+/** The tables of each second file. */
+export function secondTables({ clickLog, labels, targetLog }: SecondFiles): Table[][] {
+  return [clickLog, labels, ...new Set(targetLog)].filter((tables) => tables !== undefined);
+}
 
 /** The roles whose values are not on the impression's own row. */
 export interface Joins {
   click?: ClickJoin;
   reward?: ClickJoin;
   viewpoint?: Join & { labels: string[] };
-  targetRank?: TargetJoin;
+  [target: `target${number}`]: TargetJoin;
+}
+
+export function targetJoins(joins: Joins): TargetJoin[] {
+  return Object.values(joins).filter((join) => "slots" in join);
 }
 
 /** What may follow an impression as an event of its own. */
@@ -62,6 +77,11 @@ export async function loadJoins(
   for (const role of FOLLOWING_ROLES)
     if (log.joined.includes(role)) joins[role] = await joinFollowing(database, plan, files, role, match);
   if (labels) joins.viewpoint = await joinLabels(database, labels, log, plan.options);
-  if (targetLog) joins.targetRank = await joinTargets(database, targetLog, log, plan.options);
+  const role = log.joined.includes("targetScore") ? "targetScore" : "targetRank";
+  for (const [index, tables] of (targetLog ?? []).entries()) {
+    const { column } = targetFiles(plan.options)[index];
+    const settings = { role, column, index, listSeparator: plan.options.targetListSeparator } as const;
+    joins[`target${index}`] = await joinTargets(database, tables, log, settings).catch(inTargetsTerms);
+  }
   return joins;
 }

@@ -81,6 +81,11 @@ function selectKeys(selection: Selection, mapping: Mapping, { options, needs, ma
     const id = (): string[] => feed.stable().slice(mapping.rowIsFeed ? 0 : -mapping.feed.length);
     if (options.feedHashes) selection.output("feedHash", shortHash(combinedKey(id())));
   }
+  if (options.queryTexts && mapping.query && mappings.every(({ query }) => query)) {
+    const settings = { mayBeEmpty: true, keepsSpelling: true };
+    selection.output("query", selection.read(mapping.query, keyRule(mapping.query, settings)));
+    selection.output("queryText", selection.read(mapping.query, textRule(mapping.query, settings)));
+  }
   if (!needs.item || mapping.item.length === 0) return;
 
   const buckets: string[] = [];

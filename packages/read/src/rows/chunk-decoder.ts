@@ -4,7 +4,8 @@ import { type AlsoRead, alsoField, KINDS } from "../columns/also-read";
 import { ROLES, type RoleFields, VALUE_ROLES } from "../columns/roles";
 import type { Chunk } from "../duckdb/chunk";
 import type { ClickJoin } from "../joins/clicks";
-import type { Joins } from "../joins/load-joins";
+import { type Joins, targetJoins } from "../joins/load-joins";
+import { targetFields } from "../joins/targets";
 import { BLANK, SEVERAL } from "../query/value-rules";
 import { FaultFound, StartOver, type Strategy } from "./interruptions";
 import type { LabelSets } from "./label-sets";
@@ -65,9 +66,8 @@ export class ChunkDecoder {
     if (rows.times) counts.blankTimes += countNaNs(rows.times);
     if (rows.rewards) this.fillRewards(rows.rewards);
     if (joins.reward) rows.rewards = this.joinedRewards(chunk);
-    if (rows.targetRanks) this.shiftTargets(rows.targetRanks);
-    if (joins.targetRank) rows.targetRanks = joins.targetRank.lookup.find(chunk.words("targetRankKey"));
-    if (joins.targetRank) rows.targetSlots = joins.targetRank.slots.find(chunk.words("targetScopeKey"));
+    this.addTargets(chunk, rows);
+    if (chunk.has("query")) rows.queries = numbering.queries.ofChunk(chunk);
     if (chunk.has("viewpoint")) rows.viewpoints = labelSets?.ofChunk(chunk) ?? numbering.viewpoints(chunk);
     if (joins.viewpoint) {
       const numbers = joins.viewpoint.lookup.find(chunk.words("viewpointKey"));
@@ -172,9 +172,21 @@ export class ChunkDecoder {
     }
   }
 
-  private shiftTargets(ranks: Float64Array): void {
-    if (this.strategy.targetRanksFromZero) for (let row = 0; row < ranks.length; row++) ranks[row]++;
-    else if (ranks.includes(0)) throw new StartOver({ targetRanksFromZero: true });
+  private addTargets(chunk: Chunk, rows: Rows): void {
+    this.shiftTargets("targetRanks", rows.targetRanks);
+    for (const [index, { as }] of this.also.entries())
+      if (as === "rank") this.shiftTargets(alsoField(index), rows[alsoField(index)]);
+    for (const { role, index, lookup, slots } of targetJoins(this.joins)) {
+      const fields = targetFields(role, index);
+      rows[fields.values] = lookup.find(chunk.words(`target${index}Key`));
+      rows[fields.slots] = slots.find(chunk.words(`targetScope${index}`));
+    }
+  }
+
+  private shiftTargets(field: string, ranks: Float64Array | Uint32Array | undefined): void {
+    const shifted = this.strategy.targetRanksFromZero;
+    if (ranks && shifted.includes(field)) for (let row = 0; row < ranks.length; row++) ranks[row]++;
+    else if (ranks?.includes(0)) throw new StartOver({ targetRanksFromZero: [...shifted, field] });
   }
 }
 

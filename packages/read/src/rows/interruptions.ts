@@ -1,9 +1,10 @@
-/** What a pass assumes about a log. Each starts at the cheapest, and changes at most once. */
+/** What a pass assumes about a log. Each starts at the cheapest, and never changes back. */
 export interface Strategy {
   /** The rows of some feed are not adjacent. */
   sortByFeed: boolean;
   ranksFromZero: boolean;
-  targetRanksFromZero: boolean;
+  /** The fields of target ranks that start at 0. */
+  targetRanksFromZero: readonly string[];
   /** Some rows hold nothing but delimiters. Looking for them means decoding every column. */
   skipEmptyRows: boolean;
   /** Some feed served a clicked item twice, so only the rank tells which impression had the click. */

@@ -3,6 +3,7 @@ import { KeyIndex } from "@feedaudit/logs";
 import { asOption } from "../columns/find-column";
 import type { Chunk } from "../duckdb/chunk";
 import type { ReadOptions } from "../read-options";
+import { QueryNumbers } from "./query-numbers";
 import { type Spelling, ViewpointLabels } from "./viewpoint-labels";
 
 const MAX_GROUPS = 1000;
@@ -34,6 +35,7 @@ export class Numbering {
   readonly itemTexts: string[][] = [];
   /** The same for the items' hashes. */
   readonly itemHashes: number[][] = [];
+  readonly queries = new QueryNumbers();
   private readonly groupIndex = new KeyIndex();
   private readonly itemIndexes: KeyIndex[] = [];
   /** Item numbers plus one, by id. For ids that count up from 0, it is an eighth the size of their index. */

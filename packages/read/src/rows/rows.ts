@@ -7,6 +7,8 @@ export interface Batch extends Log, Omit<RoleFields, keyof Log> {
   [field: `also${number}`]: Float64Array | Uint32Array;
   /** With a target log, the slots that it fills in the row's feed or query, or NaN where it does not mention it. */
   targetSlots?: Float64Array;
+  /** With `queryTexts`, numbers from 1 that are the same in every group. */
+  queries?: Uint32Array;
   /** Numbers into the read's `viewpointLabels`. */
   viewpoints?: Uint32Array;
   /** With `severalViewpoints`, where an item may have them: row `r` has `viewpoints` from entry `r` of this up to the next. */

@@ -7,15 +7,14 @@ import {
   highlight,
   intervalName,
   percent,
-  range,
   shortened,
   significant,
 } from "../format";
 import { differencesFigure, estimatesFigure, weightsFigure } from "./policy-figures";
+import { HOLD_TOGETHER, inQuotes, jointAssumptions, row, standings } from "./standings";
 
 const brief = (value: number): string => significant(value, 3);
 const change = (value: number): string => `${value > 0 ? "+" : ""}${brief(value)}`;
-const inQuotes = (name: string): string => `"${shortened(name, 40)}"`;
 
 function subject({ name }: { name?: string }): string {
   if (name === undefined) return "The new policy";
@@ -70,22 +69,14 @@ function largestWeightEffect({ largestWeight, largestWeightShare, rows, ips }: P
   return `${brief(largestWeight)}: one click there moves IPS by ${brief(step)}${relative}${carried}`;
 }
 
-function row(
-  name: string,
-  { estimate, interval }: Estimate,
-  write: (value: number) => string = significant,
-): string[] {
-  return [name, write(estimate), range(interval, write)];
-}
-
 export function describePolicy(result: PolicyResult): Part {
   const { naive, ips, snips, clippedIps, doublyRobust, difference, rewardModel, doubts } = result;
   const { cap, rows, effectiveSampleSize } = result;
   const value = estimateOf(result);
   const heading = ["", "Estimate", intervalName(ips.interval)];
   const values = table(heading, [
-    row("Logged policy", naive),
-    row("New policy", value),
+    row("Logged policy", naive, significant),
+    row("New policy", value, significant),
     row("Change", difference, change),
   ]);
   const bySnips = doublyRobust ? "SNIPS, since the model does not narrow the change" : "SNIPS";
@@ -94,9 +85,11 @@ export function describePolicy(result: PolicyResult): Part {
     rewardModel && ["Reward model", doublyRobust ? MODELS[rewardModel] : "set aside, for the reason below"],
   );
   const others = table(heading, [
-    ...(doublyRobust ? [row("Doubly robust", doublyRobust), row("SNIPS", snips)] : []),
-    row("IPS", ips),
-    row(`IPS clipped at ${cap} (a lower bound)`, clippedIps),
+    ...(doublyRobust
+      ? [row("Doubly robust", doublyRobust, significant), row("SNIPS", snips, significant)]
+      : []),
+    row("IPS", ips, significant),
+    row(`IPS clipped at ${cap} (a lower bound)`, clippedIps, significant),
   ]);
   const weights = facts(
     ["Effective sample", `${count(effectiveSampleSize)} of ${counted(rows, "row")}`],
@@ -126,46 +119,16 @@ export function describePolicy(result: PolicyResult): Part {
   };
 }
 
-/** The target that is ahead among those free of doubt, and what can be claimed for it. */
-function leaderOf(
-  answered: (PolicyResult & { name: string })[],
-  { targets, differences }: ComparedTargets,
-): Pick<Part, "headline" | "finding"> {
-  const sound = answered.filter(({ doubts }) => doubts.length === 0);
-  const gains = sound.filter(({ verdict }) => verdict === "better");
-  const [leader] = (gains.length > 0 ? gains : sound).sort(
-    (a, b) => b.difference.estimate - a.difference.estimate,
-  );
-  if (!leader)
-    return { headline: "None of the policies can be judged on this log.", finding: "The reasons are below." };
-  const beaten = differences.flatMap(({ a, b, verdict }) =>
-    a === leader.name && verdict === "better" ? [b] : b === leader.name && verdict === "worse" ? [a] : [],
-  );
-  const rivals = targets
-    .map(({ name }) => name)
-    .filter((name) => name !== leader.name && !beaten.includes(name));
-  const open =
-    rivals.length > 0 ? ` The log does not show it to beat ${rivals.map(inQuotes).join(" or ")}.` : "";
-  const finding = summarise(leader) + open;
-  if (leader.verdict === "better") {
-    const outcome =
-      rivals.length > 0 ? OUTCOMES.better : `is the best of the ${targets.length}, and beats the logged one.`;
-    return { headline: `${subject(leader)} ${outcome}`, finding };
-  }
-  const allWorse = targets.every((target) => target.status === "ok" && target.verdict === "worse");
-  return {
-    headline: allWorse
-      ? `Every new policy ${OUTCOMES.worse}`
-      : "No new policy is clearly better than the logged one.",
-    finding: `${subject(leader)} comes out highest. ${finding}`,
-  };
-}
-
 export function describePolicies(result: ComparedTargets): Part {
   const { targets, differences } = result;
   const answered = targets.filter((target) => target.status === "ok");
   const [{ naive, rewardModel }] = answered;
   const interval = intervalName(naive.interval);
+  const judged = answered.filter(({ doubts }) => doubts.length === 0);
+  const { leader, headline } = standings({ names: targets.map(({ name }) => name), judged }, differences, {
+    incumbent: "the logged policy",
+    several: "policies",
+  });
   const againstLogged = table(
     ["Policy", "Change", interval, "Verdict"],
     answered.map(({ name, difference, verdict }) => [
@@ -183,13 +146,13 @@ export function describePolicies(result: ComparedTargets): Part {
   );
   const pairs: Block[] = [
     table(
-      ["First minus second", "Change", interval, "The first is"],
+      ["First against second", "Change", interval, "The first is"],
       differences.map((each) => [
-        ...row(`${shortened(each.a, 20)} - ${shortened(each.b, 20)}`, each, change),
+        ...row(`${shortened(each.a, 20)} vs ${shortened(each.b, 20)}`, each, change),
         each.verdict,
       ]),
     ),
-    paragraph("The intervals of all changes are widened for their number, so that they hold together."),
+    paragraph(HOLD_TOGETHER),
   ];
   const weights = table(
     ["Policy", "Effective sample", "Mean weight", "Largest weight"],
@@ -202,7 +165,8 @@ export function describePolicies(result: ComparedTargets): Part {
   );
   return {
     standing: "answer",
-    ...leaderOf(answered, result),
+    headline,
+    finding: leader ? `${subject(leader)} comes out highest. ${summarise(leader)}` : "The reasons are below.",
     sections: [
       {
         heading: "Reward per impression, against the logged policy",
@@ -211,11 +175,6 @@ export function describePolicies(result: ComparedTargets): Part {
       ...(differences.length > 0 ? [{ heading: "Against one another", blocks: pairs }] : []),
       { heading: "Weights", blocks: [weights] },
     ],
-    assumptions: answered.flatMap(({ name, assumptions }, index) =>
-      assumptions.flatMap(({ code, message }) => {
-        if (code === "propensities-known") return index === 0 ? [{ code, message }] : [];
-        return code === "clipped-lower-bound" ? [] : [{ code, message: `For ${inQuotes(name)}: ${message}` }];
-      }),
-    ),
+    assumptions: jointAssumptions(answered).filter(({ code }) => code !== "clipped-lower-bound"),
   };
 }

@@ -1,100 +1,223 @@
-import type { Estimate, ModelledEvaluation, RerankingEvaluation, Verdict } from "@feedaudit/audit";
+import type { ComparedRankers, Estimate, RankerResult } from "@feedaudit/audit";
 import { exposureSource } from "../audit/curves";
 import { modelName } from "../audit/describe-readers";
-import { detail, FORCED, facts, type Part, paragraph, type Section, summary, table } from "../document";
-import { counted, estimated, fixed, highlight, intervalName, percent, range, significant } from "../format";
-import { sensitivityFigure, valuesFigure } from "./reranking-figures";
+import {
+  type Block,
+  detail,
+  type Fact,
+  FORCED,
+  facts,
+  type Part,
+  paragraph,
+  type Section,
+  summary,
+  table,
+} from "../document";
+import {
+  counted,
+  estimated,
+  fixed,
+  highlight,
+  intervalName,
+  percent,
+  shortened,
+  significant,
+} from "../format";
+import { asShare, change, gainOf } from "./changes";
+import { describeQueries } from "./describe-queries";
+import { changesFigure, nearScenarios, sensitivityFigure } from "./reranking-figures";
+import { HOLD_TOGETHER, inQuotes, jointAssumptions, row, standings } from "./standings";
+
+/** What the log's rows earn. */
+export type Earned = "clicks" | "reward";
 
 const SEVERITIES_SHOWN = [0.2, 0.5, 0.8, 1, 1.2, 1.5, 2];
+const SERVED = "the served ranking";
+const DCG =
+  "DCG scores how high the items that appeal are placed, with position bias taken out of their appeal.";
 
-type Evaluation = RerankingEvaluation | ModelledEvaluation;
+const brief = (value: number): string => significant(value, 3);
+const capital = (text: string): string => text[0].toUpperCase() + text.slice(1);
+const dcgChange = ({ dcg }: RankerResult): Estimate => asShare(dcg.difference, dcg.logged.estimate);
 
-function basisOf(result: Evaluation): string {
-  if (result.exposureSource === "posited") return "assumed, not estimated";
+function basisOf(result: RankerResult): Fact {
+  if (result.exposureSource === "posited") return ["Exposure", "assumed, not estimated"];
   const source =
     result.exposureSource === "reader-model"
       ? `depends on the rows above, so from ${modelName(result.readers)}`
       : exposureSource({ source: result.exposureSource });
-  return `${source}; its uncertainty is in the intervals`;
+  const saved = result.assumptions.some(({ code }) => code === "saved-exposure") ? ", in a saved audit" : "";
+  return ["Exposure", `${source}${saved}; its uncertainty is in the intervals`];
 }
 
-export function describeReranking(result: Evaluation): Part {
-  const { logged, target, cost, unit, feeds, unserved, notShown } = result;
-  const row = (name: string, { estimate, interval }: Estimate, write = significant): string[] => [
-    name,
-    write(estimate),
-    range(interval, write),
-  ];
-  const values = table(
-    ["", "Estimate", intervalName(cost.interval)],
-    [row("As served", logged), row("Re-ranked", target), row("Cost (negative is a gain)", cost, percent)],
-  );
-  const basis = facts(
-    ["Exposure", basisOf(result)],
-    [
+/** How a target's rows differ from those served. */
+function gapsOf({ notShown, unserved }: RankerResult): Fact[] {
+  const blank = notShown.blankFeeds > 0 ? `, which leaves ${counted(notShown.blankFeeds, "feed")} blank` : "";
+  return facts(
+    notShown.rows > 0 && [
       "Not shown",
-      `${percent(notShown.share)} of the served rows have no place in the target` +
-        (notShown.blankFeeds > 0 ? `, which leaves ${counted(notShown.blankFeeds, "feed")} blank` : ""),
+      `${percent(notShown.share)} of the served rows have no place in it${blank}`,
     ],
-    ["Never served", `${percent(unserved.share)} of the target's slots hold an item that their feed did not`],
+    unserved.slots > 0 && [
+      "Never served",
+      `${percent(unserved.share)} of its slots hold an item that their feed did not. The estimate gives those nothing, and the interval allows them the most that they could earn`,
+    ],
+  ).facts;
+}
+
+function summarise(result: RankerResult, earned: Earned): string {
+  const { logged, target, unit, uncovered } = result;
+  const leftOut =
+    uncovered.feeds > 0
+      ? ` That leaves out ${counted(uncovered.feeds, unit)} (${percent(uncovered.share)}) that a candidate does not cover.`
+      : "";
+  const floor = result.unserved.slots > 0 ? " That counts nothing for items that were never served." : "";
+  return (
+    `${capital(earned)} per ${unit} would have gone from ${brief(logged.estimate)} to ${brief(target.estimate)}: ` +
+    `a change of ${estimated(gainOf(result), change)}.${floor}${leftOut}`
   );
+}
+
+function overFeeds({ feeds, unit }: RankerResult, earned: Earned): string {
+  return `${capital(earned)} per ${unit}, over ${counted(feeds, unit)}`;
+}
+
+export function describeReranking(result: RankerResult, earned: Earned): Part {
+  const { logged, target, dcg, unit, verdict, name } = result;
+  const label = name === undefined ? "Re-ranked" : shortened(name, 30);
+  const values = (served: Estimate, reranked: Estimate, gain: Estimate): Block =>
+    table(
+      ["", "Estimate", intervalName(gain.interval)],
+      [row("As served", served, significant), row(label, reranked, significant), row("Change", gain, change)],
+    );
+  const outcome = {
+    better: `would have earned more ${earned} than ${SERVED}`,
+    worse: `would have earned ${earned === "clicks" ? "fewer" : "less"} ${earned} than ${SERVED}`,
+    inconclusive: `is not clearly better or worse than ${SERVED}`,
+  }[verdict];
   return {
     standing: result.forced ? "forced" : "answer",
-    headline: HEADLINES[result.verdict],
-    finding: (result.forced ? `${FORCED} ` : "") + summarise(result) + leftOut(result),
+    headline: `${name === undefined ? "The new ranking" : inQuotes(name)} ${outcome}.`,
+    finding: (result.forced ? `${FORCED} ` : "") + summarise(result, earned),
     highlights: [
-      highlight("Change in reward", asGain(cost), percent),
-      highlight(`As served, per ${unit}`, logged, (value) => significant(value, 3)),
-      highlight(`Re-ranked, per ${unit}`, target, (value) => significant(value, 3)),
+      highlight(`Change in ${earned}`, gainOf(result), change),
+      highlight(`As served, per ${unit}`, logged, brief),
+      highlight(`${label}, per ${unit}`, target, brief),
     ],
     sections: [
       {
-        heading: `Reward per ${unit}, over ${counted(feeds, unit)}`,
-        blocks: [valuesFigure(result), values, basis],
+        heading: overFeeds(result, earned),
+        blocks: [
+          changesFigure([{ ...result, name: label }], earned),
+          values(logged, target, gainOf(result)),
+          facts(basisOf(result), ...gapsOf(result)),
+        ],
       },
-      ...(result.exposureSource === "reader-model" ? [] : [describeSensitivity(result)]),
+      {
+        heading: `Debiased DCG per ${unit}`,
+        blocks: [values(dcg.logged, dcg.target, dcgChange(result)), detail(paragraph(DCG))],
+      },
+      ...describeQueries(result),
+      ...describeSensitivity(result, earned),
     ],
     assumptions: result.assumptions,
   };
 }
 
-const HEADLINES: Record<Verdict, string> = {
-  better: "The re-ranking is better.",
-  worse: "The re-ranking is worse.",
-  inconclusive: "Inconclusive: the re-ranking may be better or worse.",
-};
-
-function asGain({ estimate, interval: { low, high, level }, standardError }: Estimate): Estimate {
-  return { estimate: -estimate, standardError, interval: { low: -high, high: -low, level } };
+export function describeRerankings({ targets, differences }: ComparedRankers, earned: Earned): Part {
+  const judged = targets.filter((target) => target.status === "ok");
+  const names = targets.map(({ name }) => name);
+  const { leader = judged[0], headline } = standings({ names, judged }, differences, {
+    incumbent: SERVED,
+    several: "rankings",
+  });
+  const { logged, unit } = leader;
+  const interval = intervalName(logged.interval);
+  const isForced = judged.some(({ forced }) => forced);
+  const ranked = [...judged].sort((a, b) => a.cost.estimate - b.cost.estimate);
+  const notes = facts(
+    ["As served", estimated(logged, significant)],
+    basisOf(leader),
+    ...targets.flatMap((target): Fact[] => {
+      const lines =
+        target.status === "ok"
+          ? gapsOf(target).map(([, text]) => text)
+          : [`${target.message} (${target.reason})`];
+      return lines.length > 0 ? [[shortened(target.name, 20), lines.join(". ")]] : [];
+    }),
+  );
+  const pairs = table(
+    ["First against second", "Change", interval, "The first is"],
+    differences.map((each) => [
+      ...row(`${shortened(each.a, 20)} vs ${shortened(each.b, 20)}`, asShare(each, logged.estimate), change),
+      each.verdict,
+    ]),
+  );
+  return {
+    standing: isForced ? "forced" : "answer",
+    headline,
+    finding: `${isForced ? `${FORCED} ` : ""}${inQuotes(leader.name)} comes out highest. ${summarise(leader, earned)}`,
+    highlights: ranked
+      .slice(0, 3)
+      .map((target) =>
+        highlight(`${shortened(target.name, 30)}: change in ${earned}`, gainOf(target), change),
+      ),
+    sections: [
+      {
+        heading: overFeeds(leader, earned),
+        blocks: [
+          changesFigure(ranked, earned),
+          table(
+            ["Ranking", "Change", interval, "Verdict"],
+            ranked.map((target) => [
+              ...row(shortened(target.name, 30), gainOf(target), change),
+              target.verdict,
+            ]),
+          ),
+          notes,
+        ],
+      },
+      ...(differences.length > 0
+        ? [
+            {
+              heading: "Against one another",
+              blocks: [
+                pairs,
+                paragraph(`Each change is a share of the ${earned} as served. ${HOLD_TOGETHER}`),
+              ],
+            },
+          ]
+        : []),
+      {
+        heading: `Debiased DCG per ${unit}`,
+        blocks: [
+          table(
+            ["Ranking", "Change", interval],
+            ranked.map((target) => row(shortened(target.name, 30), dcgChange(target), change)),
+          ),
+          detail(paragraph(DCG)),
+        ],
+      },
+      ...describeQueries(leader),
+      ...describeSensitivity(leader, earned),
+    ],
+    assumptions: jointAssumptions(judged),
+  };
 }
 
-function summarise({ verdict, cost }: Evaluation): string {
-  if (verdict === "worse") return `It would have lost ${estimated(cost, percent)} of the reward.`;
-  const gain = estimated(asGain(cost), percent);
-  return verdict === "better"
-    ? `It would have gained ${gain}.`
-    : `It would have changed the reward by ${gain}.`;
-}
-
-function leftOut({ uncovered, unit }: Evaluation): string {
-  if (uncovered.feeds === 0) return "";
-  return ` That leaves out ${counted(uncovered.feeds, unit)} (${percent(uncovered.share)}) that the target does not cover.`;
-}
-
-function describeSensitivity(result: RerankingEvaluation): Section {
-  const { bySeverity, verdictFlips } = result;
-  const shown = bySeverity.filter(({ severity }) => SEVERITIES_SHOWN.includes(severity));
-  const costs = table(
+function describeSensitivity(result: RankerResult, earned: Earned): Section[] {
+  const { bySeverity, verdictFlips, name } = result;
+  if (bySeverity.length === 0) return [];
+  const shown = nearScenarios(result).filter(({ severity }) => SEVERITIES_SHOWN.includes(severity));
+  const inLine = table(
     ["Severity", ...shown.map(({ severity }) => fixed(severity, 1))],
-    [["Cost", ...shown.map(({ cost }) => percent(cost.estimate))]],
+    [["Change", ...shown.map((scenario) => change(gainOf(scenario).estimate))]],
   );
   const inFull = table(
-    ["Severity", "Cost", intervalName(result.cost.interval), "Verdict"],
-    shown.map(({ severity, cost, verdict }) => [
-      fixed(severity, 1),
-      percent(cost.estimate),
-      range(cost.interval, percent),
-      verdict,
+    ["Severity", "Change", intervalName(result.cost.interval), "Verdict"],
+    shown.map((scenario) => [
+      ...row(fixed(scenario.severity, 1), gainOf(scenario), change),
+      scenario.verdict,
     ]),
   );
   const last = bySeverity[bySeverity.length - 1];
@@ -103,8 +226,10 @@ function describeSensitivity(result: RerankingEvaluation): Section {
     flips.length === 0
       ? `The verdict is "${last.verdict}" at every severity above 0, up to ${last.severity}.`
       : `As severity rises, the verdict turns ${flips.join(", then ")}.`;
-  return {
-    heading: "Under other severities",
-    blocks: [sensitivityFigure(result), summary(costs), detail(inFull), paragraph(sentence)],
-  };
+  return [
+    {
+      heading: `${name === undefined ? "Under" : `${inQuotes(name)} under`} other severities`,
+      blocks: [sensitivityFigure(result, earned), summary(inLine), detail(inFull), paragraph(sentence)],
+    },
+  ];
 }

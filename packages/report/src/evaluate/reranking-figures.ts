@@ -1,46 +1,51 @@
-import type { RerankingEvaluation } from "@feedaudit/audit";
+import type { RankerResult } from "@feedaudit/audit";
 import { type Block, figure } from "../document";
 import { intervalName } from "../format";
+import { gainOf } from "./changes";
 
-export function valuesFigure({
-  logged,
-  target,
-  unit,
-}: Pick<RerankingEvaluation, "logged" | "target" | "unit">): Block {
+export function changesFigure(targets: (RankerResult & { name: string })[], earned: string): Block {
+  const rows = targets.map((target) => {
+    const { estimate, interval } = gainOf(target);
+    return { label: target.name, values: [estimate], interval };
+  });
   return figure({
     name: "estimates",
-    title: "As served, and re-ranked",
+    title: "Against the served ranking",
     caption:
-      `Each value with its ${intervalName(logged.interval)}. Both come from the same ${unit}s, so their difference ` +
-      "can be clear even where the intervals overlap: the verdict rests on the interval of the cost.",
+      `The change, with its ${intervalName(targets[0].cost.interval)}. Right of the dashed line a ranking gains, and left of ` +
+      "it, it loses. One whose interval crosses the line may do either.",
     chart: {
       kind: "dots",
-      x: { title: `Reward per ${unit}` },
-      rows: [
-        { label: "As served", values: [logged.estimate], interval: logged.interval },
-        { label: "Re-ranked", values: [target.estimate], interval: target.interval },
-      ],
+      x: { title: `Change in ${earned}`, unit: "percent" },
+      rows,
+      markers: [{ axis: "x", value: 0, label: "" }],
     },
   });
 }
 
-export function sensitivityFigure({ bySeverity }: RerankingEvaluation): Block {
-  const points = bySeverity.map(({ severity, cost }) => ({
-    x: severity,
-    y: cost.estimate,
-    interval: cost.interval,
-  }));
+/** The change grows without bound as severity rises, so the sweep is shown only while it is near the answer. */
+export function nearScenarios({ bySeverity, cost }: RankerResult): RankerResult["bySeverity"] {
+  const limit = Math.max(0.25, 3 * Math.abs(cost.estimate));
+  const last = bySeverity.findLastIndex((scenario) => Math.abs(scenario.cost.estimate) <= limit);
+  return bySeverity.slice(0, Math.max(5, last) + 1);
+}
+
+export function sensitivityFigure(result: RankerResult, earned: string): Block {
+  const points = nearScenarios(result).map((scenario) => {
+    const { estimate, interval } = gainOf(scenario);
+    return { x: scenario.severity, y: estimate, interval };
+  });
   return figure({
     name: "cost-by-severity",
-    title: "Cost against assumed severity",
+    title: "The change under other severities",
     caption:
-      "What the re-ranking would cost if attention fell as a power law of each severity. Above the dashed line it " +
-      "loses, and below it gains. The steeper the curve, the more the answer depends on getting severity right.",
+      "Severity is how fast attention falls down the feed. Above the dashed line the new ranking gains, and below it, it " +
+      "loses. The steeper the curve, the more the answer depends on getting severity right.",
     chart: {
       kind: "lines",
       x: { title: "Assumed severity" },
-      y: { title: "Share of reward lost", unit: "percent" },
-      series: [{ name: "Cost", points }],
+      y: { title: `Change in ${earned}`, unit: "percent" },
+      series: [{ name: "Change", points }],
       markers: [{ axis: "y", value: 0, label: "" }],
     },
   });

@@ -1,6 +1,7 @@
 import { InputError } from "@feedaudit/contract";
 import type { PolicyEvaluatorOptions } from "@feedaudit/offpolicy";
 import type { ReadOptions } from "@feedaudit/read";
+import { SAVED_EXPOSURE, SAVED_EXPOSURE_CONFLICT } from "../../exposure/node/saved-exposure";
 import {
   EXPOSURE_CONFLICTS,
   EXPOSURE_OPTIONS,
@@ -11,25 +12,43 @@ import {
 } from "../../exposure/options";
 import { FILE_RULES, type FileOptions } from "../../node/file-options";
 import { type Conflict, checkOptions, HANDED_ON, numberThat, oneOf, type Rules } from "../../option-rules";
-import { MODEL_OPTIONS, ONE_MODEL, POLICY_COLUMN_RULES, type PolicyColumnOptions } from "./policy-columns";
+import {
+  MODEL_OPTIONS,
+  ONE_MODEL,
+  POLICY_COLUMN_RULES,
+  type PolicyColumnOptions,
+  RANKER_RULES,
+  type RankerOptions,
+} from "./target-columns";
 
-type TargetRoles = Pick<ReadOptions, "targetRank" | "targetScore" | "targetLog" | "propensity" | "reward">;
+const TARGET_FILE_OPTIONS = [
+  "targetColumns",
+  "targetDelimiter",
+  "targetEncoding",
+  "targetListSeparator",
+] as const;
+
+type TargetRoles = Pick<ReadOptions, "propensity" | "reward" | (typeof TARGET_FILE_OPTIONS)[number]>;
 
 /** A log, and the re-ranking or the policy to value on it. */
 export interface EvaluateOptions
   extends FileOptions,
     ExposureOptions,
     TargetRoles,
+    RankerOptions,
     PolicyColumnOptions,
     Pick<PolicyEvaluatorOptions, "target" | "cap"> {
   /** For a re-ranking: assumes that exposure is `rank ** -severity`, instead of estimating it. */
   severity?: number;
+  /** For a re-ranking: the saved JSON of an earlier audit, whose exposure and its uncertainty are used instead. */
+  exposure?: string;
 }
 
 export const TARGET_RULES: Rules<TargetRoles> = {
-  targetRank: HANDED_ON,
-  targetScore: HANDED_ON,
-  targetLog: HANDED_ON,
+  targetColumns: HANDED_ON,
+  targetDelimiter: HANDED_ON,
+  targetEncoding: HANDED_ON,
+  targetListSeparator: HANDED_ON,
   propensity: HANDED_ON,
   reward: HANDED_ON,
 };
@@ -38,10 +57,12 @@ const RULES: Rules<EvaluateOptions> = {
   ...FILE_RULES,
   ...EXPOSURE_RULES,
   ...TARGET_RULES,
+  ...RANKER_RULES,
   ...POLICY_COLUMN_RULES,
   target: oneOf("uniform"),
   cap: numberThat("a number above 0", (value) => value > 0),
   severity: SEVERITY,
+  exposure: SAVED_EXPOSURE,
 };
 
 const POLICIES = ["target", "targetPropensity"] as const;
@@ -53,14 +74,7 @@ const CONFLICTS: Conflict<EvaluateOptions>[] = [
   { these: RERANKINGS, those: ["targetPropensity"], why: ONE_TARGET },
   { these: ["targetScore"], those: ["targetRank"], why: ONE_TARGET },
   {
-    these: ["targetScore"],
-    those: ["targetLog"],
-    why:
-      "that file takes ranks, not scores. Rank the scores within each feed and name that column with `targetRank`, " +
-      "or add them to the log as a column and pass `targetScore` alone",
-  },
-  {
-    these: ["severity", ...EXPOSURE_OPTIONS],
+    these: ["severity", "exposure", ...EXPOSURE_OPTIONS],
     those: POLICIES,
     why: "a policy is valued from propensities and not from exposure",
   },
@@ -70,13 +84,24 @@ const CONFLICTS: Conflict<EvaluateOptions>[] = [
     why: "a re-ranking is valued from exposure and not from propensities",
   },
   ONE_MODEL,
-  SEVERITY_CONFLICT,
+  // These two also bear on the target: where it is cut, and whether it is refused as fitted.
+  ...[SEVERITY_CONFLICT, SAVED_EXPOSURE_CONFLICT].map((conflict) => ({
+    ...conflict,
+    these: conflict.these.filter((name) => name !== "length" && name !== "force"),
+  })),
   ...EXPOSURE_CONFLICTS,
 ];
 
 /** Checks the options, and says which kind of target they name. */
 export function targetKind(options: EvaluateOptions): "policy" | "reranking" {
   checkOptions(options, RULES, CONFLICTS);
+  const stray = TARGET_FILE_OPTIONS.find((name) => options[name] !== undefined);
+  if (stray && options.targetLog === undefined)
+    throw new InputError({
+      argument: stray,
+      value: options[stray],
+      expected: "none without `targetLog`, whose files it describes",
+    });
   if (POLICIES.some((name) => options[name] !== undefined)) return "policy";
   if (RERANKINGS.some((name) => options[name] !== undefined)) return "reranking";
   throw new InputError({

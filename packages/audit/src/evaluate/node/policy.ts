@@ -5,7 +5,7 @@ import { type LogReport, reportGroups } from "../../log-report";
 import type { ModelUsed } from "../policy-result";
 import type { EvaluationResult } from "../result";
 import type { EvaluateOptions } from "./options";
-import { checkPolicyColumns, namesOf, policyColumns, valuesOf } from "./policy-columns";
+import { checkPolicyColumns, namesOf, targetColumns, valuesOf } from "./target-columns";
 
 /** Other policies' values, from logged propensities. Fitting a reward model takes a pass of its own. */
 export async function evaluatePolicy(
@@ -15,7 +15,7 @@ export async function evaluatePolicy(
   const { target, cap, reward } = options;
   const fits = options.rewardModel === true || options.context !== undefined;
   if (log.kind === "counts" && !fits) return policyFromCounts(await log.counts(), options);
-  const alsoRead = policyColumns(options, log.columnNames);
+  const alsoRead = targetColumns(options, log.columnNames);
   checkPolicyColumns(alsoRead, options);
   const names = namesOf(alsoRead, "targetPropensity");
   // A uniform policy chooses among items, not among pairs of query and item.
@@ -67,7 +67,7 @@ export async function evaluatePolicy(
     const fitted: ModelUsed = model?.usesItems ? "fitted" : "fitted-without-items";
     const used = modelled ? { rewardModel: model ? fitted : ("given" as const) } : {};
     const result = evaluator instanceof PolicyComparison ? evaluator.finish() : evaluator.finish({ items });
-    if (result.status === "refused") return result;
+    if (result.status === "refused") return { ...result, names: target ? [target] : names };
     if (!("targets" in result)) return { name: target, ...result, ...used };
     const targets = result.targets.map((each) => (each.status === "ok" ? { ...each, ...used } : each));
     return targets.length === 1 ? targets[0] : { ...result, targets };

@@ -1,113 +1,158 @@
-import { FileError, InputError, type Refusal, refuse } from "@feedaudit/contract";
-import type { Survey } from "@feedaudit/logs";
-import { type Exposure, RerankingEvaluator } from "@feedaudit/offpolicy";
-import type { Fold, Folded, LogHandle, Source } from "@feedaudit/read";
+import { FileError, LimitError, type Refusal, refuse } from "@feedaudit/contract";
+import { type Cells, type Survey, TallyBuilder } from "@feedaudit/logs";
+import type { ComparedRerankings, Exposure, FeedEnds } from "@feedaudit/offpolicy";
+import type { Fold, Folded, LogHandle, Needs, Source } from "@feedaudit/read";
 import type { FittedReaders } from "../../exposure/fit-readers";
 import { readersForMoves } from "../../exposure/gated-readers";
+import { foldAgain } from "../../exposure/node/read-again";
+import { readSavedExposure } from "../../exposure/node/saved-exposure";
 import { surveyForExposure } from "../../exposure/node/survey-log";
 import { gatedPositionBias } from "../../exposure/position-bias";
 import { DEPENDENT, needsReaders } from "../../exposure/reader-gates";
 import { type LogReport, reportGroups } from "../../log-report";
+import { rankersResult } from "../rankers-result";
 import type { EvaluationResult } from "../result";
+import type { ReadersValuer } from "./by-readers";
+import { ComparedGroup } from "./compared-group";
 import type { EvaluateOptions } from "./options";
-
-interface GroupState {
-  evaluator: RerankingEvaluator;
-  /** A target rank met twice in a feed. How it was written is known only once the read ends. */
-  repeatedRank?: number;
-}
-
-interface Group {
-  key: string | null;
-  evaluator: RerankingEvaluator;
-  basis: Exposure | FittedReaders | Refusal;
-}
+import { type Rankers, rankersOf } from "./rankers";
 
 const CLICKS_ONLY = refuse(
   "cascade-or-budget",
   `${DEPENDENT}, and a model of that moves clicks and no other reward. Leave out \`reward\` to value the clicks, or test online.`,
 );
 
-/** A re-ranking's value. Unless a severity is posited, the same pass finds the log's exposure. */
-export async function evaluateReranking(
+const HAS_WAY_THROUGH = ["no-rank-variation", "rank-confounded", "too-little-data"];
+
+/** Re-rankings' values. Unless exposure is given, the same pass finds the log's own. */
+export function evaluateReranking(
   log: LogHandle,
   options: EvaluateOptions,
 ): Promise<LogReport<EvaluationResult>> {
-  const { severity, reward, targetScore } = options;
-  const fold: Fold<GroupState> = {
-    columns: {
-      rank: "required",
-      [reward ? "reward" : "click"]: "required",
-      ...(targetScore
-        ? { feed: "required", targetScore: "required" }
-        : { feed: "optional", targetRank: "required" }),
-    },
-    start: () => ({ evaluator: new RerankingEvaluator() }),
-    add: (
-      state,
-      { feedOffsets, ranks, clicks, rewards = clicks, targetRanks, targetScores, targetSlots },
-    ) => {
-      if (state.repeatedRank !== undefined) return;
-      try {
-        state.evaluator.add({ feedOffsets, ranks, rewards, targetRanks, targetScores, targetSlots });
-      } catch (error) {
-        if (!(error instanceof InputError && error.argument === "targetRanks")) throw error;
-        state.repeatedRank = error.value as number;
-      }
-    },
-  };
-  const checked = <Result extends Folded<GroupState>>(folded: Result): Result => {
-    for (const { state } of folded.groups)
-      if (state.repeatedRank !== undefined)
-        throw repeatedRankError(state.repeatedRank, options, folded.source);
-    return folded;
-  };
-  if (severity !== undefined)
-    return reportGroups(checked(await log.fold(fold)), ({ state }) => state.evaluator.finish({ severity }));
+  const rankers = rankersOf(options, log.columnNames);
+  const isGiven = options.severity !== undefined || options.exposure !== undefined;
+  return (isGiven ? underGivenExposure : underOwnExposure)(log, options, rankers);
+}
 
-  const surveyed = checked(await surveyForExposure(log, options, fold));
+function foldOf(
+  rankers: Rankers,
+  { reward }: EvaluateOptions,
+  lengthOf: (key: string | null) => FeedEnds["length"],
+): Fold<ComparedGroup> {
+  const keys = new Set<string | null>();
+  return {
+    columns: { rank: "required", [reward ? "reward" : "click"]: "required", ...rankers.needs },
+    start(key) {
+      keys.add(key);
+      return new ComparedGroup(rankers, lengthOf(key));
+    },
+    add: (group, batch) => group.add(batch, keys.size),
+  };
+}
+
+/** A click on trust alone leads to no purchase, so another reward moves with exposure itself. */
+function forReward(exposure: Exposure | Refusal, { reward }: EvaluateOptions): Exposure | Refusal {
+  const ignoresTrust = reward !== undefined && exposure.status === "ok" && exposure.forClicks?.offsets;
+  return ignoresTrust ? { ...exposure, forClicks: undefined } : exposure;
+}
+
+async function underGivenExposure(
+  log: LogHandle,
+  options: EvaluateOptions,
+  rankers: Rankers,
+): Promise<LogReport<EvaluationResult>> {
+  const { severity, force, length } = options;
+  const saved = options.exposure === undefined ? undefined : await readSavedExposure(options.exposure);
+  const fold = foldOf(rankers, options, (key) => {
+    const exposure = saved?.(key);
+    if (length || exposure?.status !== "ok") return length;
+    return exposure.assumptions.some(({ code }) => code === "length-scrolled") ? "scrolled" : "served";
+  });
+  const read = (extra: Needs): Promise<Folded<{ group: ComparedGroup; tally?: TallyBuilder }>> =>
+    log.fold(
+      {
+        columns: { ...extra, ...fold.columns },
+        start: (key) => ({ group: fold.start(key), tally: extra.item && new TallyBuilder() }),
+        add({ group, tally }, batch) {
+          fold.add(group, batch);
+          tally?.add({ items: batch.items, ranks: batch.ranks, clicks: batch.clicks });
+        },
+      },
+      { alsoRead: rankers.alsoRead, feedHashes: true, queryTexts: true },
+    );
+  // Items and clicks serve only the check for a fitted target. Where they cannot be read, the result says that it did not run.
+  const folded = await read({ item: "required", click: "required" }).catch((error) => {
+    if (error instanceof FileError || error instanceof LimitError) return read({});
+    throw error;
+  });
+  return reportGroups(folded, ({ key, state: { group, tally } }) => {
+    group.checkRanks(options, folded.source);
+    const exposure = saved && forReward(saved(key), options);
+    const compared = group.comparison.finish({ severity, exposure, force, cells: tally?.finish().cells });
+    return rankersResult(compared, {
+      ...folded,
+      names: rankers.names,
+      unscored: group.unscored,
+      isChecked: tally !== undefined,
+    });
+  });
+}
+
+async function underOwnExposure(
+  log: LogHandle,
+  options: EvaluateOptions,
+  rankers: Rankers,
+): Promise<LogReport<EvaluationResult>> {
+  const { force, length = "served" } = options;
+  // Where scrolling may have ended the feeds and that matters, the audit asks.
+  const fold = foldOf(rankers, options, () => length);
+  const own = { alsoRead: rankers.alsoRead, queryTexts: true };
+  const surveyed = await surveyForExposure(log, options, fold, own);
   const { source } = surveyed;
-  const groups: Group[] = [];
-  for (const { key, state, survey } of surveyed.groups)
-    groups.push({ key, evaluator: state.evaluator, basis: await basisOf(survey, source, options) });
-  const fitted = new Map(groups.flatMap(({ key, basis }) => ("model" in basis ? [[key, basis]] : [])));
-  const byReaders = fitted.size > 0 ? await import("./by-readers") : undefined;
-  const valuers = await byReaders?.valueByReaders(log, surveyed, fitted, fold.columns, options);
-  return reportGroups(
-    { source, groups },
-    ({ key, evaluator, basis }) =>
-      valuers?.get(key)?.finish(evaluator) ?? evaluator.finish({ exposure: basis as Exposure | Refusal }),
-  );
+  const bases = new Map<string | null, Exposure | FittedReaders | Refusal>();
+  for (const { key, state, survey } of surveyed.groups) {
+    state.checkRanks(options, source);
+    bases.set(key, await basisOf(survey, source, options));
+  }
+  const valuers = new Map<string | null, ReadersValuer | undefined>();
+  if ([...bases.values()].some((basis) => "model" in basis)) {
+    const { ReadersValuer } = await import("./by-readers");
+    const again: Fold<ReadersValuer | undefined> = {
+      columns: { ...fold.columns, item: "required" },
+      start(key) {
+        const basis = bases.get(key);
+        return basis && "model" in basis ? new ReadersValuer(basis, rankers.of) : undefined;
+      },
+      add: (valuer, batch) => valuer?.add(batch),
+    };
+    const { groups } = await foldAgain(log, surveyed, again, { ...surveyed.pass, ...own });
+    for (const { key, state } of groups) valuers.set(key, state);
+  }
+  const isChecked = source.columns.item !== undefined;
+  return reportGroups(surveyed, ({ key, state: { comparison, unscored }, survey }) => {
+    const cells: Cells | undefined = isChecked ? survey.tally.cells : undefined;
+    const compared =
+      valuers
+        .get(key)
+        ?.finish((severity): ComparedRerankings | Refusal => comparison.finish({ severity, cells, force })) ??
+      comparison.finish({ exposure: bases.get(key) as Exposure | Refusal, cells, force });
+    return rankersResult(compared, { ...surveyed, names: rankers.names, unscored, isChecked });
+  });
 }
 
 /** What moves a reward to another rank: exposure, or where that depends on the rows above, a model of the readers. */
-async function basisOf(survey: Survey, source: Source, options: EvaluateOptions): Promise<Group["basis"]> {
+async function basisOf(
+  survey: Survey,
+  source: Source,
+  options: EvaluateOptions,
+): Promise<Exposure | FittedReaders | Refusal> {
   const checked = gatedPositionBias(survey, source, options);
-  const { exposure } = checked;
-  if (options.reward === undefined)
-    return (await readersForMoves(survey, checked, source, options)) ?? exposure;
-  if (needsReaders(checked)) return CLICKS_ONLY;
-  // A click on trust alone leads to no purchase, so another reward moves with exposure itself.
-  return exposure.status === "ok" && exposure.forClicks?.offsets
-    ? { ...exposure, forClicks: undefined }
-    : exposure;
-}
-
-function repeatedRankError(
-  rank: number,
-  { files, targetLog }: EvaluateOptions,
-  { columns, notes }: Source,
-): FileError {
-  const written = notes.some(({ code }) => code === "target-ranks-shifted") ? rank - 1 : rank;
-  const column = columns.targetRank?.[0];
-  const tied = targetLog
-    ? "check that no feed served an item twice"
-    : "pass scores that tie as `targetScore`";
-  const fix =
-    written === 0
-      ? 'If 0 means "not shown", leave it empty instead'
-      : `Give each row its own rank, leave it empty for "not shown", or ${tied}`;
-  return new FileError(
-    `${targetLog ?? files.join(", ")}: ${column ? JSON.stringify(column) : "the target rank"} is ${written} on two rows of one feed. ${fix}.`,
-  );
+  if (options.reward !== undefined && needsReaders(checked)) return CLICKS_ONLY;
+  const readers =
+    options.reward === undefined ? await readersForMoves(survey, checked, source, options) : undefined;
+  const basis = readers ?? forReward(checked.exposure, options);
+  if (basis.status === "ok" || !HAS_WAY_THROUGH.includes(basis.reason)) return basis;
+  const way =
+    "To evaluate all the same, give `exposure`, the saved JSON of an audit of like feeds, or assume a `severity`.";
+  return { ...basis, message: `${basis.message} ${way}` };
 }

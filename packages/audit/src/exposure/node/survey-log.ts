@@ -20,7 +20,7 @@ export async function surveyForExposure<State>(
   log: LogHandle,
   options: ExposureOptions,
   fold: Fold<State>,
-  own: Pick<PassOptions, "itemTexts" | "ungrouped"> = {},
+  own: Pick<PassOptions, "itemTexts" | "ungrouped" | "alsoRead" | "queryTexts"> = {},
 ): Promise<Surveyed<State> & { pass: PassOptions }> {
   const { randomised, plannedRank } = options;
   const columns: Needs = {

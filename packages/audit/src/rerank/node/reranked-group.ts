@@ -1,5 +1,5 @@
 import { type Refusal, refuse } from "@feedaudit/contract";
-import { type RerankingEvaluation, RerankingEvaluator } from "@feedaudit/offpolicy";
+import { RerankingComparison, type RerankingEvaluation, type TargetColumns } from "@feedaudit/offpolicy";
 import type { MeasureOptions } from "@feedaudit/ranking";
 import type { Batch } from "@feedaudit/read";
 import { ReadersValuer } from "../../evaluate/node/by-readers";
@@ -26,10 +26,12 @@ const NO_ATTENTION = refuse(
   "No served rank has a value on the exposure curve. Give the audit of like feeds, or assume a `severity`.",
 );
 
+const targetsOf = ({ targetRanks }: Batch): TargetColumns[] => [{ targetRanks, targetScores: undefined }];
+
 /** One group's feeds under every floor. Each new order is valued as `evaluate` values a target's ranks. */
 export class RerankedGroup {
   private readonly reorderer: FeedReorderer;
-  private readonly valuers: { evaluator: RerankingEvaluator; byReaders?: ReadersValuer }[];
+  private readonly valuers: { evaluator: RerankingComparison; byReaders?: ReadersValuer }[];
 
   /** `valued` leaves out the feeds that exposure was measured without. */
   constructor(
@@ -42,8 +44,8 @@ export class RerankedGroup {
     const { attention, clicks } = basis;
     this.reorderer = new FeedReorderer(floors, setting.measure, setting.viewpointLabels.length, attention);
     this.valuers = floors.map(() => ({
-      evaluator: new RerankingEvaluator(),
-      byReaders: "readers" in clicks ? new ReadersValuer(clicks.readers) : undefined,
+      evaluator: new RerankingComparison({ names: ["floor"] }),
+      byReaders: "readers" in clicks ? new ReadersValuer(clicks.readers, targetsOf) : undefined,
     }));
   }
 
@@ -52,8 +54,8 @@ export class RerankedGroup {
     const newRanks = this.reorderer.add(batch as ScoredFeeds);
     for (const [index, { evaluator, byReaders }] of this.valuers.entries()) {
       const moved = this.valued({ ...batch, targetRanks: newRanks[index] });
-      const { feedOffsets, ranks, clicks, targetRanks } = moved;
-      evaluator.add({ feedOffsets, ranks, rewards: clicks, targetRanks, targetScores: undefined });
+      const { feedOffsets, ranks, clicks } = moved;
+      evaluator.add({ feedOffsets, ranks, rewards: clicks, targets: targetsOf(moved) });
       byReaders?.add(moved);
     }
     return newRanks.slice(1);
@@ -89,7 +91,11 @@ export class RerankedGroup {
     const { evaluator, byReaders } = this.valuers[index];
     const { clicks } = this.basis;
     if (!this.setting.hasClicks) return NO_CLICKS;
-    return "readers" in clicks ? (byReaders as ReadersValuer).finish(evaluator) : evaluator.finish(clicks);
+    const compared =
+      "readers" in clicks
+        ? (byReaders as ReadersValuer).finish((severity) => evaluator.finish({ severity }))
+        : evaluator.finish(clicks);
+    return compared.status === "ok" ? compared.targets[0] : compared;
   }
 }
 

@@ -19,10 +19,20 @@ export interface PolicyColumnOptions {
   context?: Columns;
 }
 
+/** The re-rankings to value. Each option may name several. */
+export interface RankerOptions {
+  /** Each row's new rank, or nothing where it would not be shown. */
+  targetRank?: Columns;
+  /** Sorts each served feed, highest first. */
+  targetScore?: Columns;
+  /** Files of ranks or scores, or TREC runs. The two options above then name their columns. */
+  targetLog?: Columns;
+}
+
 const COLUMN = text("a column");
 const LIST = listOf("", (names) => names.length > 0 && names.every(COLUMN.accepts));
 const COLUMNS: Rule = {
-  accepts: (value) => LIST.accepts(typeof value === "string" ? split(value) : value),
+  accepts: (value) => LIST.accepts(typeof value === "string" ? listed(value) : value),
   expected: "one or more columns",
 };
 
@@ -34,6 +44,12 @@ export const POLICY_COLUMN_RULES: Rules<PolicyColumnOptions> = {
   context: COLUMNS,
 };
 
+export const RANKER_RULES: Rules<RankerOptions> = {
+  targetRank: COLUMNS,
+  targetScore: COLUMNS,
+  targetLog: { ...COLUMNS, expected: "one or more files" },
+};
+
 export const MODEL_OPTIONS = ["prediction", "targetValue", "rewardModel", "context"] as const;
 
 export const ONE_MODEL: Conflict<PolicyColumnOptions> = {
@@ -43,6 +59,8 @@ export const ONE_MODEL: Conflict<PolicyColumnOptions> = {
 };
 
 const KINDS = {
+  targetRank: "rank",
+  targetScore: "number",
   targetPropensity: "probability",
   prediction: "number",
   targetValue: "number",
@@ -51,17 +69,25 @@ const KINDS = {
 
 type ColumnOption = keyof typeof KINDS;
 
-function split(names: string): string[] {
-  return names.includes(",") ? names.split(",").map((name) => name.trim()) : [names];
+/** The entries of an option. A name that `exists` may hold a comma. */
+export function listed(given: Columns, exists?: (name: string) => boolean): readonly string[] {
+  if (typeof given !== "string") return given;
+  return given.includes(",") && !exists?.(given) ? given.split(",").map((name) => name.trim()) : [given];
 }
 
-/** The columns that the options name. One of the log's own `columnNames` may hold a comma. */
-export function policyColumns(options: PolicyColumnOptions, columnNames: readonly string[] = []): AlsoRead[] {
-  return (Object.keys(KINDS) as ColumnOption[]).flatMap((option) => {
-    const given = options[option] ?? [];
-    const names = typeof given !== "string" ? given : columnNames.includes(given) ? [given] : split(given);
-    return names.map((column) => ({ column, as: KINDS[option], option }));
-  });
+/** The log's columns that the options name. */
+export function targetColumns(
+  options: PolicyColumnOptions & RankerOptions,
+  columnNames: readonly string[] = [],
+): AlsoRead[] {
+  if (options.targetLog !== undefined) return [];
+  return (Object.keys(KINDS) as ColumnOption[]).flatMap((option) =>
+    listed(options[option] ?? [], (name) => columnNames.includes(name)).map((column) => ({
+      column,
+      as: KINDS[option],
+      option,
+    })),
+  );
 }
 
 export function namesOf(columns: readonly AlsoRead[], option: ColumnOption): string[] {
@@ -78,7 +104,7 @@ export function valuesOf(
 
 /** Targets must differ, and a given model needs its predictions and a value for each. */
 export function checkPolicyColumns(columns: readonly AlsoRead[], options: PolicyColumnOptions): void {
-  const fail = (argument: ColumnOption, expected: string): never => {
+  const fail = (argument: keyof PolicyColumnOptions, expected: string): never => {
     throw new InputError({ argument, value: options[argument], expected });
   };
   const targets = namesOf(columns, "targetPropensity");
