@@ -67,6 +67,7 @@ export type {
 } from "./judge/result";
 export type { LogReport } from "./log-report";
 export type { PlanReport, PlanResult } from "./plan/result";
+export type { FeedIntervals } from "./rank/result";
 export type {
   ClickCost,
   FloorAttention,
@@ -76,3 +77,13 @@ export type {
   RerankReport,
   WrittenRanks,
 } from "./rerank/result";
+export { compareGroups } from "./watch/compare-groups";
+export type {
+  Alert,
+  Alerts,
+  Condition,
+  FigureName,
+  GroupComparison,
+  GroupFindings,
+  GroupValue,
+} from "./watch/result";

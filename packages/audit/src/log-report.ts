@@ -1,7 +1,11 @@
 import type { Source } from "@feedaudit/read";
+import type { Alerts, GroupFindings } from "./watch/result";
 
-/** A job's result on a log: the result itself, or with `by`, one for each group, sorted by key. */
-export type LogReport<Result> = { source: Source } & (Result | { groups: (Result & { key: string })[] });
+/** A job's result on a log: the result itself, or with `by` or `every`, one for each group, sorted by key. */
+export type LogReport<Result> = { source: Source; alerts?: Alerts } & (
+  | Result
+  | ({ groups: (Result & { key: string })[] } & Partial<GroupFindings>)
+);
 
 /** Sums over a log depend on the order of its rows in their last bits, which are noise. This keeps 12 digits. */
 export function rounded<Value>(value: Value): Value {

@@ -14,7 +14,7 @@ import { studyCommand } from "./commands/study";
 import { addExamples } from "./flags/output";
 import { guardRepeats } from "./flags/repeats";
 import { flagAmong } from "./output/flag-names";
-import type { FlagOf, Terminal } from "./terminal";
+import type { CommandTerminal, FlagOf } from "./terminal";
 
 const COMMANDS = [
   auditCommand,
@@ -31,7 +31,7 @@ const COMMANDS = [
 ];
 
 /** Only flags and help. Each command imports its job when it runs, so that start-up stays quick. */
-export function createProgram(terminal: Terminal): Command {
+export function createProgram(terminal: Omit<CommandTerminal, "flagOf">): Command {
   const program = new Command("feedaudit")
     .description("Audits a ranked feed from its click log: an honest interval, or a refusal that says why.")
     .version(version)

@@ -6,13 +6,17 @@ import type { Terminal } from "./terminal";
 /** The errors that the packages throw at bad input. Any other is a bug, and keeps its stack. */
 const INPUT_ERRORS = ["InputError", "LimitError", "FileError", "DigestError", "UsageError"];
 
-/** Runs one command line. Resolves to its exit code: 0 for an answer or a refusal, 2 for bad input, 130 if interrupted. */
+/** Runs one command line. Resolves to its exit code: 0 for an answer or a refusal, 2 for bad input, 3 to 6 under --fail-on, 130 if interrupted. */
 export async function run(terminal: Terminal): Promise<number> {
   const { args } = terminal;
-  const program = createProgram(terminal);
+  let exitCode = 0;
+  const fail = (code: number): void => {
+    exitCode = code;
+  };
+  const program = createProgram({ ...terminal, fail });
   try {
     await program.parseAsync(args, { from: "user" });
-    return terminal.signal?.aborted ? 130 : 0;
+    return terminal.signal?.aborted ? 130 : exitCode;
   } catch (error) {
     if (terminal.signal?.aborted) return 130;
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;

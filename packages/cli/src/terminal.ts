@@ -19,4 +19,6 @@ export type FlagOf = (option: string) => string | undefined;
 /** A terminal as the commands see it. */
 export interface CommandTerminal extends Terminal {
   flagOf: FlagOf;
+  /** Sets the exit code of a command that ran to its end. */
+  fail(code: number): void;
 }

@@ -148,7 +148,7 @@ test("groups are audited apart, and their keys stay text in the terminal and the
     expect.closeTo(0.5, 0),
   ]);
   const printed = await text("audit", log, "--by", "arm", "--weights-out", path("weights.csv"));
-  expect(printed).toContain("arm = \\u001b[2Jsteep");
+  expect(printed).toContain("higher for \\u001b[2Jsteep");
   expect(printed).not.toContain("\u001b");
   const weights = readFileSync(path("weights.csv"), "utf8");
   expect(weights).toMatch(/^group,rank,exposure,exposureLow,exposureHigh,weight,source\n/);

@@ -43,7 +43,7 @@ test("two outputs cannot meet through a link, even before either exists", async 
 
 test("a folder of figures holds one run's, and keeps the user's own files", async () => {
   const [reused, fresh] = [path("reused"), path("fresh")];
-  await text("audit", log, "--by", "click", "--figures", reused);
+  await text("rank", "--relevance", "0.9,0.1", "--slots", 2, "--floor", 0.5, "--figures", reused);
   const [earlier] = readdirSync(reused);
   copyFileSync(`${reused}/${earlier}`, `${reused}/kept.svg`);
   writeFileSync(`${reused}/logo.svg`, "<svg/>");

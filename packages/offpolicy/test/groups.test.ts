@@ -10,15 +10,15 @@ const around = (estimate, error = 1) => ({
 const compare = (estimates, options) => compareEstimates({ estimates, ...options });
 
 test("two estimates are compared by the z of their difference", () => {
-  const { verdict, p, mean, spread, standOut } = compare([around(0), around(4)]);
+  const { verdict, p, mean, spread, difference } = compare([around(0), around(4)]);
   expect(verdict).toBe("differ");
   expect(p).toBeCloseTo(0.004678, 5);
   expect(mean).toBeCloseTo(2);
   // Q is 8 / (1 + spread²), which is 1 at √7, and 5.024 at the interval's low end.
   expect(spread.estimate).toBeCloseTo(Math.sqrt(7));
   expect(spread.interval.low).toBeCloseTo(Math.sqrt(8 / 5.0239 - 1), 3);
-  expect(standOut).toMatchObject([{ index: 1, difference: { estimate: 4 } }]);
-  expect(standOut[0].difference.interval.low).toBeCloseTo(4 - Z * Math.SQRT2);
+  expect(difference.estimate).toBe(4);
+  expect(difference.interval.low).toBeCloseTo(4 - Z * Math.SQRT2);
   expect(compare([around(0), around(4)], { comparisons: 20 }).verdict).toBe("inconclusive");
 });
 

@@ -34,6 +34,5 @@ export type { ExposureRefusal } from "./served/refusals";
 export type { ServedDiversityOptions, ServedDiversityResult } from "./served/result";
 export { ServedDiversity } from "./served/served-diversity";
 export type { Spread } from "./served/spread";
-export type { Trend } from "./served/trend";
 export { type FloorOptions, feedsUnderFloor } from "./served/under-floor";
 export type { ViewpointShare } from "./served/viewpoint-shares";

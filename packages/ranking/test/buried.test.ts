@@ -4,7 +4,7 @@ import { MEASURES, ServedDiversity } from "../src";
 import { answered } from "./problems";
 
 /** Feeds of viewpoints from the top down. `readerOf` and `idOf` take a feed's index. */
-function serve(feeds, options, { readerOf, timeOf, idOf = (feed) => feed } = {}) {
+function serve(feeds, options, { readerOf, idOf = (feed) => feed } = {}) {
   const served = new ServedDiversity({ detailed: true, ...options });
   let rows = 0;
   served.add({
@@ -12,13 +12,11 @@ function serve(feeds, options, { readerOf, timeOf, idOf = (feed) => feed } = {})
     ranks: Uint16Array.from(feeds.flatMap((feed) => feed.map((_, slot) => slot + 1))),
     viewpoints: Uint32Array.from(feeds.flat()),
     feedHashes: Uint32Array.from(feeds, (_, feed) => idOf(feed)),
-    times: timeOf && Float64Array.from(feeds.flatMap((feed, at) => feed.map(() => timeOf(at)))),
     readers: readerOf && Uint32Array.from(feeds.flatMap((feed, at) => feed.map(() => readerOf(at)))),
   });
   return served;
 }
 
-const DAY = 86_400_000;
 const measure = (...given) => answered(serve(...given).finish());
 const repeat = (times, feedOf) => Array.from({ length: times }, (_, feed) => feedOf(feed));
 const halfWidth = ({ low, high }) => (high - low) / 2;
@@ -162,16 +160,12 @@ test("a reader's feeds are taken together, and many readers are sampled alike in
   expect(rising.sampled).toBe(0.25);
 });
 
-test("each period of a trend is what its feeds give alone, in weeks once days are too many", () => {
+test("a curve's gradient predicts exposed diversity under another curve, and its own interval takes the curve as exact", () => {
   const feeds = repeat(140, (feed) => [0, feed % 2, Number(feed % 3 === 0)]);
-  const options = { severity: 1, uncertainty: { severityError: 0.1 } };
-  const readerOf = (feed) => 1 + (feed % 5);
-  const timeOf = (feed) => Date.UTC(2024, 0, 1) + (feed / 2) * DAY;
-  const { days, periods } = measure(feeds, options, { readerOf, timeOf }).trend;
-  expect([days, periods.length, periods[1].start, periods[0].feeds]).toEqual([7, 10, "2024-01-08", 14]);
-  const { mean, interval } = measure(feeds.slice(0, 14), options, { readerOf }).exposed;
-  expect(periods[0].exposed).toMatchObject({
-    mean: expect.closeTo(mean, 10),
-    interval: { low: expect.closeTo(interval.low, 10) },
-  });
+  const served = serve(feeds, { severity: 1, uncertainty: { severityError: 0.1 } });
+  const { interval, gradient } = served.exposedOnCurve(2);
+  const [exact, steeper] = [1, 1.001].map((severity) => measure(feeds, { severity }).exposed);
+  expect(interval).toEqual(exact.interval);
+  const predicted = -0.001 * (gradient[2] * Math.log(2) + gradient[3] * Math.log(3));
+  expect(predicted / (steeper.mean - exact.mean)).toBeCloseTo(1, 2);
 });

@@ -15,6 +15,8 @@ export interface Source {
   dataset?: string;
   /** The columns behind each role, and each option of `alsoRead`. A role with no column, such as a list's order, has none. */
   columns: Partial<Record<Role | "by", string[]>>;
+  /** How the log was split by time, if it was. */
+  periods?: { every: "day" | "week" | "month"; timeZone: string };
   /** Impressions read. */
   rows: number;
   notes: Note[];

@@ -8,14 +8,12 @@ export interface Document {
   subject?: string;
   /** What was read, which every part shares. */
   input: Section[];
-  /** One part, or one for each group of a log that was split. */
+  /** The finding, unless the job only wrote a file. */
   parts: Part[];
 }
 
 /** One finding, with its evidence. */
 export interface Part {
-  /** Names the group, where there are several. */
-  name?: string;
   /** A forced answer was computed past a failed check. */
   standing: "answer" | "forced" | "refusal";
   /** The finding in one short sentence of plain words. */
@@ -40,7 +38,7 @@ export interface Section {
 }
 
 /** `only` keeps a block off the terminal, where a result fits on one screen, or off the page, which has it in full. */
-export type Block = (Paragraph | Facts | Checks | Table | Figure) & { only?: "page" | "terminal" };
+export type Block = (Paragraph | Facts | Checks | Table | Figure | Folds) & { only?: "page" | "terminal" };
 
 export interface Paragraph {
   kind: "paragraph";
@@ -83,6 +81,12 @@ export interface Figure {
   /** What to see in it. */
   caption: string;
   chart: Chart;
+}
+
+/** Pages only: many short accounts, each closed until it is asked for. */
+export interface Folds {
+  kind: "folds";
+  folds: { name: string; summary: string; blocks: Block[] }[];
 }
 
 export function paragraph(text: string): Paragraph {

@@ -1,8 +1,10 @@
-import type { LogReport, Source } from "@feedaudit/audit";
-import { type Document, facts, type Part, type Section } from "./document";
+import type { Alerts, LogReport, Source } from "@feedaudit/audit";
+import { type Document, detail, type Fact, facts, type Part, type Section } from "./document";
 import { count, counted } from "./format";
+import { describeGroups, type Grouped } from "./groups/describe-groups";
 
 const FILES_NAMED = 3;
+const PERIOD_NAMES = { day: "Days", week: "Weeks from Monday", month: "Months" };
 
 export function logDocument<Result extends object>(
   title: string,
@@ -11,15 +13,22 @@ export function logDocument<Result extends object>(
 ): Document {
   const input = [describeSource(report.source)];
   const subject = nameFiles(report.source, fileName);
-  if (!("groups" in report)) return { title, subject, input, parts: [describe(report)] };
-  const column = report.source.columns.by?.join(", ") ?? "group";
-  const groups = report.groups as (Result & { key: string })[];
+  const part = "groups" in report ? describeGroups(report as Grouped<Result>, describe) : describe(report);
   return {
     title,
     subject,
     input,
-    parts: groups.map((group) => ({ ...describe(group), name: `${column} = ${group.key}` })),
+    parts: [{ ...part, sections: [...describeAlerts(report), ...part.sections] }],
   };
+}
+
+/** A terminal has these on standard error. */
+function describeAlerts({ alerts }: { alerts?: Alerts }): Section[] {
+  if (!alerts?.failures.length) return [];
+  const rows = alerts.failures.map(
+    ({ condition, key, message }): Fact => [condition, key === undefined ? message : `${key}: ${message}`],
+  );
+  return [{ heading: "What the job was set to fail on", blocks: [detail(facts(...rows))] }];
 }
 
 export function fileName(path: string): string {
@@ -34,7 +43,7 @@ function nameFiles({ files }: Source, name: (path: string) => string = String): 
 }
 
 export function describeSource(source: Source): Section {
-  const { files, dataset, columns, rows, notes } = source;
+  const { files, dataset, columns, rows, notes, periods } = source;
   const mapping = Object.entries(columns)
     .filter(([, names]) => names.length > 0)
     .map(
@@ -48,6 +57,7 @@ export function describeSource(source: Source): Section {
       facts(
         [files.length === 1 ? "File" : "Files", read],
         mapping.length > 0 && ["Columns", mapping.join(", ")],
+        periods && ["Periods", `${PERIOD_NAMES[periods.every]} in ${periods.timeZone}`],
         ...notes.map(({ message }) => ["Note", message] as const),
       ),
     ],

@@ -69,9 +69,7 @@ test("groups are named by their column, and the mapping is stated", () => {
   const text = prose(
     describeAudit({ groups, source: { ...source, columns: { ...source.columns, by: ["surface"] } } }),
   );
-  expect(text).toMatch(
-    /feed = session, item = query \+ url, by = surface == surface = app ==.*== surface = web ==/,
-  );
+  expect(text).toMatch(/feed = session, item = query \+ url, by = surface .* app At rank 2.* web At rank 2/);
 });
 
 test.each([

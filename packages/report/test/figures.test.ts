@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { renderFigures, renderHtml } from "../src";
-import { MAX_PARTS_DRAWN } from "../src/figures/render-figures";
 import { logTicks, symlogTicks, wholeTicks } from "../src/figures/ticks";
 import { documentOf, figureOf } from "./results";
 
@@ -68,15 +67,4 @@ test("a page holds each figure inline, named, and as a file to save", async () =
   expect(page).toContain(svg);
   expect(decodeURIComponent(page.match(/download="figure.svg" href="data:[^,]*,([^"]*)"/)[1])).toBe(svg);
   expect(page).not.toMatch(/<script|src=|url\(|href="(?!data:|#)/);
-});
-
-test("past the limit, a group keeps its finding and the page says why it has no figure", async () => {
-  const parts = Array.from({ length: MAX_PARTS_DRAWN + 1 }, (_, index) => ({
-    ...documentOf(figureOf(slots(1))).parts[0],
-    name: `group ${index}`,
-  }));
-  const page = await renderHtml({ document: { ...documentOf(), parts } });
-  expect(page.match(/<figure>/g)).toHaveLength(MAX_PARTS_DRAWN);
-  expect(page.match(/class="headline"/g)).toHaveLength(MAX_PARTS_DRAWN + 1);
-  expect(page).toContain(`Only the first ${MAX_PARTS_DRAWN} groups have figures.`);
 });

@@ -33,10 +33,10 @@ function everywhere(text, withFigure) {
     facts([text, text]),
     table([text, text], [[text, text]]),
     { kind: "checks", checks: [{ name: text, outcome: "passed", text }] },
+    { kind: "folds", folds: [{ name: text, summary: text, blocks: [paragraph(text)] }] },
     ...(withFigure ? [{ ...figureOf(chart), title: text, caption: text }] : []),
   ];
   const part = {
-    name: text,
     standing: "answer",
     headline: text,
     finding: text,
@@ -48,7 +48,7 @@ function everywhere(text, withFigure) {
     title: text,
     subject: text,
     input: [{ heading: text, blocks: [paragraph(text)] }],
-    parts: [part, { ...part, sections: [] }],
+    parts: [part],
   };
 }
 
@@ -95,7 +95,7 @@ test("text adds no tag or attribute to a figure, and never reaches its file name
   await fc.assert(
     fc.asyncProperty(hostile, async (text) => {
       const [{ fileName, svg }] = await renderFigures({ document: everywhere(text, true) });
-      expect(fileName).toBe("group-1-figure.svg");
+      expect(fileName).toBe("figure.svg");
       expect(skeleton(svg)).toEqual(skeleton(plain.svg));
       expect(svg).not.toMatch(UNPRINTABLE);
       expect(svg).not.toMatch(/&(?!(amp|lt|gt|quot|#\d+|#x\w+);)/);

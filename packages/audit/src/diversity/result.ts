@@ -1,5 +1,5 @@
 import type { Assumption, Refusal } from "@feedaudit/logs";
-import type { Exposure } from "@feedaudit/offpolicy";
+import type { Exposure, OnCurve } from "@feedaudit/offpolicy";
 import type { PooledDiversity, ServedDiversityResult, ViewpointShare } from "@feedaudit/ranking";
 import type { WrittenTable } from "@feedaudit/read";
 import type { LogReport } from "../log-report";
@@ -9,6 +9,8 @@ export type Attention =
   | { source: "posited"; severity: number }
   | { source: "scrolled" }
   | (Pick<Exposure, "source" | "curve" | "forced"> & {
+      /** Set where the curve is that of a saved audit. */
+      saved?: true;
       /** For groups that are periods: whether they share the whole log's curve, or it changed between them. */
       periods?: "shared" | "changed";
     });
@@ -27,6 +29,8 @@ export type LabelledShare = { label: string } & ViewpointShare;
 
 /** The diversity of a log's rows, feed by feed. */
 export interface FeedDiversity extends ServedDiversityResult, DiversityBasis {
+  /** With `onCurve` where its curve is saved, or shared between periods. */
+  exposed: ServedDiversityResult["exposed"] & { onCurve?: OnCurve };
   /** In the order of `viewpointLabels`. */
   byViewpoint: LabelledShare[];
 }

@@ -11,8 +11,10 @@ import type { JudgmentReport } from "../judge/result";
 import type { LogReport } from "../log-report";
 import type { PlanOptions } from "../plan/node/options";
 import type { PlanReport } from "../plan/result";
+import type { SavedCurve } from "../rank/node/saved-curve";
 import type { RerankFilesOptions } from "../rerank/node/options";
 import type { RerankReport } from "../rerank/result";
+import type { WatchOptions } from "../watch/node/options";
 import { type Labelled, labelled } from "./labelled";
 
 export type { FileOptions, JobProgress } from "./file-options";
@@ -25,52 +27,74 @@ export type {
   JudgeOptions,
   PlanOptions,
   RerankFilesOptions,
+  SavedCurve,
+  WatchOptions,
 };
 
 // Each job is imported when it is called, so that a program loads only the jobs that it runs.
 
+const watching = () => import("../watch/node/watch-job");
+
 /** Checks a log, then measures its position bias where the checks allow. */
-export async function auditFiles(options: AuditOptions): Promise<Labelled<"audit", LogReport<AuditResult>>> {
+export async function auditFiles(
+  options: AuditOptions & WatchOptions,
+): Promise<Labelled<"audit", LogReport<AuditResult>>> {
   const { audit } = await import("../audit/node/audit-files");
-  return labelled("audit", await audit(options));
+  return (await watching()).watchJob("audit", audit, options);
 }
 
 /** How much traffic a swap experiment needs, and what it costs: from a log, or from `clickRate` with no files. */
-export async function planFiles(options: PlanOptions): Promise<Labelled<"plan", PlanReport>> {
+export async function planFiles(options: PlanOptions & WatchOptions): Promise<Labelled<"plan", PlanReport>> {
   const { plan } = await import("../plan/node/plan-files");
-  return labelled("plan", await plan(options));
+  return (await watching()).watchJob("plan", plan, options);
 }
 
 /** The relevance of each item, or of each query and item, written to the files that the options name. */
-export async function judgeFiles(options: JudgeOptions): Promise<Labelled<"judge", JudgmentReport>> {
+export async function judgeFiles(
+  options: JudgeOptions & WatchOptions,
+): Promise<Labelled<"judge", JudgmentReport>> {
   const { judge } = await import("../judge/node/judge-files");
-  return labelled("judge", await judge(options));
+  return (await watching()).watchJob("judge", judge, options);
 }
 
 /** What another ranking or policy would have earned. */
 export async function evaluateFiles(
-  options: EvaluateOptions,
+  options: EvaluateOptions & WatchOptions,
 ): Promise<Labelled<"evaluate", LogReport<EvaluationResult>>> {
   const { evaluate } = await import("../evaluate/node/evaluate-files");
-  return labelled("evaluate", await evaluate(options));
+  return (await watching()).watchJob("evaluate", evaluate, options);
 }
 
 /** The diversity that served feeds displayed and exposed. */
 export async function diversityFiles(
-  options: DiversityOptions,
+  options: DiversityOptions & WatchOptions,
 ): Promise<Labelled<"diversity", DiversityReport>> {
   const { diversity } = await import("../diversity/node/diversity-files");
-  return labelled("diversity", await diversity(options));
+  return (await watching()).watchJob("diversity", diversity, options);
 }
 
 /** What holding each served feed to a diversity floor would cost in clicks. */
-export async function rerankFiles(options: RerankFilesOptions): Promise<Labelled<"rerank", RerankReport>> {
+export async function rerankFiles(
+  options: RerankFilesOptions & WatchOptions,
+): Promise<Labelled<"rerank", RerankReport>> {
   const { rerank } = await import("../rerank/node/rerank-files");
-  return labelled("rerank", await rerank(options));
+  return (await watching()).watchJob("rerank", rerank, options);
 }
 
 /** Reduces logs, or merges digests, to one shareable file. */
 export async function digestFiles(options: DigestOptions): Promise<Labelled<"digest", DigestReport>> {
   const { digest } = await import("../digest/node/digest-files");
   return labelled("digest", await digest(options));
+}
+
+/** The curve in a saved audit, for a search over feeds of so many slots. */
+export async function readSavedCurve({
+  exposure,
+  slots,
+}: {
+  exposure: string;
+  slots: number;
+}): Promise<SavedCurve> {
+  const { savedCurve } = await import("../rank/node/saved-curve");
+  return savedCurve(exposure, slots);
 }

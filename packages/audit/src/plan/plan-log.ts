@@ -7,6 +7,8 @@ import type { PlanResult } from "./result";
 export interface Traffic {
   tally: Tally;
   exposure?: Exposure | Refusal;
+  /** That of a saved audit, which is preferred. */
+  saved?: Exposure | Refusal;
   pace?: ReturnType<Pace["finish"]>;
 }
 
@@ -27,14 +29,29 @@ function severityOf(exposure: Traffic["exposure"]): number | undefined {
   return source === "power-law" && curve.length > 1 ? Math.max(0, -Math.log2(curve[1].exposure)) : undefined;
 }
 
+/** The severity to plan for: the first that is known of the goal's, a saved audit's and the log's own. */
+export function expectedSeverity(
+  goal: SwapGoal,
+  saved: Traffic["saved"],
+  own?: Traffic["exposure"],
+): { severity?: number; severityFrom: PlanResult["severityFrom"] } {
+  const known = [
+    ["given", goal.severity],
+    ["saved", severityOf(saved)],
+    ["audit", severityOf(own)],
+  ] as const;
+  const [severityFrom, severity] = known.find(([, value]) => value !== undefined) ?? ["unknown"];
+  return { severity, severityFrom };
+}
+
 /** The plan for a log, whether or not its audit answers. */
 export function planLog(
-  { tally, exposure, pace }: Traffic,
+  { tally, exposure, saved, pace }: Traffic,
   goal: SwapGoal,
   length?: "served" | "scrolled",
 ): PlanResult {
   const { exchangeability, clickFilter } = checkLog({ tally, length });
-  const severity = goal.severity ?? severityOf(exposure);
+  const { severity, severityFrom } = expectedSeverity(goal, saved, exposure);
   const plan = planSwaps({
     ...goal,
     cells: tally.cells,
@@ -44,7 +61,6 @@ export function planLog(
     severity,
     feedsPerDay: goal.feedsPerDay ?? pace?.feedsPerDay,
   });
-  const severityFrom = severity === undefined ? "unknown" : goal.severity === undefined ? "audit" : "given";
   if (plan.status === "refused") return { plan, severityFrom };
   const paced = goal.feedsPerDay === undefined && pace;
   const applies: Record<keyof typeof ASSUMPTIONS, unknown> = {

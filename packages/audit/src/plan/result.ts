@@ -5,7 +5,7 @@ import type { LogReport } from "../log-report";
 export interface PlanResult {
   plan: SwapPlan | PlanRefusal;
   /** Where the plan's severity came from. When it is `unknown`, the cost is at its worst. */
-  severityFrom: "given" | "audit" | "unknown";
+  severityFrom: "given" | "saved" | "audit" | "unknown";
 }
 
 /** A plan from a click rate has no `source`. */

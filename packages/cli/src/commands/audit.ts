@@ -2,7 +2,9 @@ import { Command } from "commander";
 import { addBiasFlags } from "../flags/bias";
 import { addInputFlags } from "../flags/input";
 import { addExamples, addOutputFlags } from "../flags/output";
+import { addWatchFlags } from "../flags/watch";
 import type { CommandTerminal } from "../terminal";
+import { runsOnFiles } from "./on-files";
 
 export function auditCommand(terminal: CommandTerminal): Command {
   const command = new Command("audit")
@@ -15,9 +17,11 @@ export function auditCommand(terminal: CommandTerminal): Command {
     "--weights-out <file>",
     "write exposure and its inverse by rank as CSV, for training a ranker",
   );
-  return addExamples(
+  addWatchFlags(command, "refusal", "change");
+  addExamples(
     command,
     "audit clicks.parquet",
     "audit log.csv --feed search_id --item hotel_id --click clicked --by device",
-  ).action(async (files, flags) => (await import("../jobs/audit")).audit(files, flags, terminal));
+  );
+  return runsOnFiles(command, terminal);
 }

@@ -4,6 +4,7 @@ import { addInputFlags } from "../flags/input";
 import { addExamples, addJsonFlag } from "../flags/output";
 import { positiveWhole } from "../flags/values";
 import type { CommandTerminal } from "../terminal";
+import { runsOnFiles } from "./on-files";
 
 export function digestCommand(terminal: CommandTerminal): Command {
   const command = new Command("digest")
@@ -13,9 +14,10 @@ export function digestCommand(terminal: CommandTerminal): Command {
     .option("--key-file <file>", "keep keyed hashes of items, so that digests made with this key merge")
     .option("--suppress <n>", "leave out cells with fewer impressions", positiveWhole);
   addJsonFlag(addInputFlags(addScoreFlag(command)));
-  return addExamples(
+  addExamples(
     command,
     "digest clicks.parquet --out clicks.digest",
     "digest monday.digest tuesday.digest --out both.digest",
-  ).action(async (files, flags) => (await import("../jobs/digest")).digest(files, flags, terminal));
+  );
+  return runsOnFiles(command, terminal);
 }

@@ -1,10 +1,12 @@
 import { Command } from "commander";
-import { addBiasFlags } from "../flags/bias";
+import { addBiasFlags, addGivenExposureFlags } from "../flags/bias";
 import { addInputFlags } from "../flags/input";
 import { addMeasureFlags } from "../flags/measure";
 import { addExamples, addOutputFlags } from "../flags/output";
 import { anyNumber, names } from "../flags/values";
+import { addWatchFlags } from "../flags/watch";
 import type { CommandTerminal } from "../terminal";
+import { runsOnFiles } from "./on-files";
 
 export function diversityCommand(terminal: CommandTerminal): Command {
   const command = new Command("diversity")
@@ -16,12 +18,13 @@ export function diversityCommand(terminal: CommandTerminal): Command {
   addMeasureFlags(command.optionsGroup("Diversity:"))
     .option("--floor <number>", "report the share of feeds under this diversity, from 0 to 1", anyNumber)
     .option("--out <file>", "write the rows of the feeds under the floor, as .csv, .csv.gz or .parquet")
-    .option("--viewpoints <a,b,...>", "every viewpoint, in order along the axis (default: the log's)", names)
-    .option("--severity <number>", "assume this severity instead of estimating exposure", anyNumber);
-  addOutputFlags(addBiasFlags(addInputFlags(command)));
-  return addExamples(
+    .option("--viewpoints <a,b,...>", "every viewpoint, in order along the axis (default: the log's)", names);
+  addOutputFlags(addBiasFlags(addInputFlags(addGivenExposureFlags(command))));
+  addWatchFlags(command, "refusal", "floor", "change");
+  addExamples(
     command,
     "diversity news.csv --viewpoint topic --floor 0.7",
     "diversity news.csv --viewpoint leaning --viewpoints left,centre,right --measure rao --severity 1",
-  ).action(async (files, flags) => (await import("../jobs/diversity")).diversity(files, flags, terminal));
+  );
+  return runsOnFiles(command, terminal);
 }

@@ -3,7 +3,9 @@ import { addBiasFlags, addGivenExposureFlags } from "../flags/bias";
 import { addInputFlags } from "../flags/input";
 import { addExamples, addOutputFlags } from "../flags/output";
 import { anyNumber, character, names } from "../flags/values";
+import { addWatchFlags } from "../flags/watch";
 import type { CommandTerminal } from "../terminal";
+import { runsOnFiles } from "./on-files";
 
 export function evaluateCommand(terminal: CommandTerminal): Command {
   const command = new Command("evaluate")
@@ -32,10 +34,12 @@ export function evaluateCommand(terminal: CommandTerminal): Command {
     .optionsGroup("Either:")
     .option("--reward <column>", "what a row earned, in place of its click");
   addOutputFlags(addGivenExposureFlags(addBiasFlags(addInputFlags(command))));
-  return addExamples(
+  addWatchFlags(command, "refusal", "worse", "change");
+  addExamples(
     command,
     "evaluate clicks.parquet --target-score new_model",
     "evaluate clicks.parquet --target-log bm25.run,dense.run",
     "evaluate bandit.csv --target uniform --cap 10",
-  ).action(async (files, flags) => (await import("../jobs/evaluate")).evaluate(files, flags, terminal));
+  );
+  return runsOnFiles(command, terminal);
 }

@@ -3,7 +3,9 @@ import { addBiasFlags, addGivenExposureFlags } from "../flags/bias";
 import { addInputFlags } from "../flags/input";
 import { addExamples, addOutputFlags } from "../flags/output";
 import { anyNumber, numbers } from "../flags/values";
+import { addWatchFlags } from "../flags/watch";
 import type { CommandTerminal } from "../terminal";
+import { runsOnFiles } from "./on-files";
 
 export function judgeCommand(terminal: CommandTerminal): Command {
   const command = new Command("judge")
@@ -24,9 +26,11 @@ export function judgeCommand(terminal: CommandTerminal): Command {
     .option("--grade-edges <numbers>", "the relevances at which grades 1, 2 and so on begin", numbers)
     .option("--max-weight <number>", "the largest weight in the training table (default: 100)", anyNumber);
   addOutputFlags(addBiasFlags(addInputFlags(addGivenExposureFlags(command))));
-  return addExamples(
+  addWatchFlags(command, "refusal");
+  addExamples(
     command,
     "judge searches.parquet --out judgments.csv",
     "judge searches.parquet --exposure audit.json --training-out training.parquet",
-  ).action(async (files, flags) => (await import("../jobs/judge")).judge(files, flags, terminal));
+  );
+  return runsOnFiles(command, terminal);
 }

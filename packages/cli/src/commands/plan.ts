@@ -3,7 +3,9 @@ import { addLengthFlag } from "../flags/bias";
 import { addInputFlags } from "../flags/input";
 import { addExamples, addJsonFlag } from "../flags/output";
 import { anyNumber, numbers } from "../flags/values";
+import { addWatchFlags } from "../flags/watch";
 import type { CommandTerminal } from "../terminal";
+import { runsOnFiles } from "./on-files";
 
 export function planCommand(terminal: CommandTerminal): Command {
   const command = new Command("plan")
@@ -20,15 +22,18 @@ export function planCommand(terminal: CommandTerminal): Command {
       "the severity to expect (default: the audit's, or else the costliest)",
       anyNumber,
     )
+    .option("--exposure <file>", "expect the severity that an earlier audit --json saved")
     .option("--feeds-per-day <n>", "for the duration (default: from the log's times)", anyNumber)
     .optionsGroup("Without a log:")
     .option("--click-rate <a,b,...>", "clicks per impression: one rate, or one for each rank", numbers)
     .option("--slots <n>", "rows in a feed, with one rate (default: 10)", anyNumber);
   addJsonFlag(addLengthFlag(addInputFlags(command)));
   command.registeredArguments[0].argOptional();
-  return addExamples(
+  addWatchFlags(command, "refusal");
+  addExamples(
     command,
     "plan clicks.parquet",
     "plan --click-rate 0.03 --slots 20 --share 0.05 --feeds-per-day 200000",
-  ).action(async (files, flags) => (await import("../jobs/plan")).plan(files, flags, terminal));
+  );
+  return runsOnFiles(command, terminal);
 }

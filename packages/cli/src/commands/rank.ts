@@ -1,14 +1,7 @@
 import { Command, Option } from "commander";
 import { addMeasureFlags } from "../flags/measure";
 import { addExamples, addOutputFlags } from "../flags/output";
-import {
-  anyNumber,
-  names,
-  nonNegativeNumbers,
-  numbers,
-  positiveNumber,
-  positiveWhole,
-} from "../flags/values";
+import { anyNumber, names, numbers, numbersOrPath, positiveNumber, positiveWhole } from "../flags/values";
 import type { CommandTerminal } from "../terminal";
 
 export function rankCommand(terminal: CommandTerminal): Command {
@@ -27,8 +20,11 @@ export function rankCommand(terminal: CommandTerminal): Command {
     .option("--blind", "hold displayed diversity to the floor, instead of exposed")
     .option("--severity <number>", "attention falls as rank to the minus this (default: 1)", anyNumber)
     .addOption(
-      new Option("--exposure <a,b,...>", "measured attention at each rank, from the top")
-        .argParser(nonNegativeNumbers)
+      new Option(
+        "--exposure <file|a,b,...>",
+        "a saved audit --json, or the attention at each rank from the top",
+      )
+        .argParser(numbersOrPath)
         .conflicts("severity"),
     )
     .optionsGroup("Search:")

@@ -4,7 +4,9 @@ import { addInputFlags } from "../flags/input";
 import { addMeasureFlags } from "../flags/measure";
 import { addExamples, addOutputFlags } from "../flags/output";
 import { names, numbers } from "../flags/values";
+import { addWatchFlags } from "../flags/watch";
 import type { CommandTerminal } from "../terminal";
+import { runsOnFiles } from "./on-files";
 
 export function rerankCommand(terminal: CommandTerminal): Command {
   const command = new Command("rerank")
@@ -23,9 +25,11 @@ export function rerankCommand(terminal: CommandTerminal): Command {
     .option("--viewpoints <a,b,...>", "every viewpoint, in order along the axis (default: the log's)", names)
     .option("--out <file>", "write the log's rows with their new ranks, as .csv, .csv.gz or .parquet");
   addOutputFlags(addBiasFlags(addInputFlags(addGivenExposureFlags(command))));
-  return addExamples(
+  addWatchFlags(command, "refusal", "worse", "floor", "change");
+  addExamples(
     command,
     "rerank news.csv --score predicted_ctr --viewpoint topic --floor 0.7 --out reranked.csv",
     "rerank news.csv --score predicted_ctr --viewpoint topic --floor 0.6,0.7,0.8 --html frontier.html",
-  ).action(async (files, flags) => (await import("../jobs/rerank")).rerank(files, flags, terminal));
+  );
+  return runsOnFiles(command, terminal);
 }

@@ -2,11 +2,8 @@ import type { FileOptions } from "@feedaudit/audit/node";
 import { type Command, Option } from "commander";
 import { anyNumber, character, names } from "./values";
 
-/** The options of a job on files that arrive as flags. */
-export type FlagsOf<Options extends FileOptions> = Omit<Options, "files" | "signal" | "onProgress">;
-
 /** The flags that say how to read a log. */
-export type InputFlags = FlagsOf<FileOptions>;
+export type InputFlags = Omit<FileOptions, "files" | "signal" | "onProgress">;
 
 const COLUMNS = "Columns:";
 const FILES = "Files:";

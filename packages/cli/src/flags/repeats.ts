@@ -5,6 +5,7 @@ type Combine = (earlier: never, later: never) => unknown;
 /** The flags whose repeats add up, and how. Any other may be given only once. */
 const COMBINE: Record<string, Combine> = {
   "--target-log": (earlier: string | string[], later: string) => [earlier, later].flat(),
+  "--fail-on": (earlier: string[], later: string[]) => [...earlier, ...later],
   // A line break ends any comment in the condition.
   "--where": (earlier: string, later: string) => `(${earlier}\n) AND (${later}\n)`,
 };

@@ -32,6 +32,7 @@ export function numbers(text: string): number[] {
   return names(text).map(anyNumber);
 }
 
-export function nonNegativeNumbers(text: string): number[] {
-  return names(text).map(nonNegative);
+/** Text that starts as a list of numbers is one. Any other names a file. */
+export function numbersOrPath(text: string): number[] | string {
+  return Number.isNaN(Number(names(text)[0])) ? text : names(text).map(nonNegative);
 }

@@ -1,4 +1,4 @@
-import { labelled } from "@feedaudit/audit/node";
+import { labelled, readSavedCurve } from "@feedaudit/audit/node";
 import {
   bestFeed,
   costFrontier,
@@ -19,7 +19,7 @@ interface RankFlags
     OutputFlags {
   relevance: number[];
   viewpoints?: string[];
-  exposure?: number[];
+  exposure?: number[] | string;
   frontier?: true;
 }
 
@@ -27,10 +27,15 @@ interface RankFlags
 const SKETCH = { workLimit: 8_000_000, timeLimit: Infinity };
 
 export async function rank(flags: RankFlags, terminal: CommandTerminal): Promise<void> {
-  await checkDestinations(flags, []);
-  const [output, { frontier: wantsFrontier, timeLimit, gap, floor, viewpoints, ...given }] =
+  await checkDestinations(
+    { ...flags, exposure: undefined },
+    typeof flags.exposure === "string" ? [flags.exposure] : [],
+  );
+  const [output, { frontier: wantsFrontier, timeLimit, gap, floor, viewpoints, exposure: curve, ...given }] =
     splitOutputFlags(flags);
-  const { exposure, slots, relevance } = given;
+  const { slots, relevance, measure, positions, target } = given;
+  const saved = typeof curve === "string" ? await readSavedCurve({ exposure: curve, slots }) : undefined;
+  const exposure = typeof curve === "string" ? saved?.attention : curve;
   if (
     viewpoints &&
     (viewpoints.length !== relevance.length || new Set(["", ...viewpoints]).size <= relevance.length)
@@ -43,7 +48,12 @@ export async function rank(flags: RankFlags, terminal: CommandTerminal): Promise
       `--exposure stops at rank ${exposure.length}. Give a value for each of the ${slots} slots.`,
     );
   }
-  const stated = { measure: "entropy" as const, blind: false, ...(!exposure && { severity: 1 }), ...given };
+  const stated = {
+    measure: "entropy" as const,
+    blind: false,
+    ...(exposure ? { exposure } : { severity: 1 }),
+    ...given,
+  };
   const problem = {
     ...stated,
     exposure: exposure?.map((value, slot) => ({ rank: slot + 1, exposure: value })),
@@ -58,7 +68,11 @@ export async function rank(flags: RankFlags, terminal: CommandTerminal): Promise
     const best = await bestFeed({ ...problem, floor, ...limits("Searching") });
     const tracing = { ...problem, ...limits("Tracing the frontier"), ...(!wantsFrontier && SKETCH) };
     const frontier = wantsFrontier || wantsFigures(output) ? (await costFrontier(tracing)).points : undefined;
-    return { ...best, problem: { ...stated, floor, viewpoints }, frontier };
+    const intervals =
+      best.status === "ok"
+        ? saved?.intervalsOf({ ranking: best.ranking, relevance, measure, positions, target })
+        : undefined;
+    return { ...best, intervals, problem: { ...stated, floor, viewpoints }, frontier };
   });
   await present({ report: labelled("rank", report), describe: describeRank }, output, terminal);
 }

@@ -1,6 +1,8 @@
-import type { EvaluateOptions, Labelled } from "@feedaudit/audit/node";
+import { existsSync } from "node:fs";
+import type { EvaluateOptions, Labelled, WatchOptions } from "@feedaudit/audit/node";
 import { type Document, printable, renderText } from "@feedaudit/report";
 import { type OutputFlags, wantsFigures } from "../flags/output";
+import { names } from "../flags/values";
 import type { CommandTerminal } from "../terminal";
 import type { Destinations } from "./files";
 import { withFlagNames } from "./flag-names";
@@ -20,11 +22,17 @@ export interface Outcome<Report> {
 
 /** Fails before the long work if an output could not be written, or would replace a file that it must not. */
 export async function checkDestinations(
-  flags: Destinations & Pick<EvaluateOptions, "clickLog" | "labels">,
+  flags: Destinations &
+    Pick<EvaluateOptions & WatchOptions, "clickLog" | "labels" | "targetLog" | "exposure" | "baseline">,
   logs: string[],
 ): Promise<void> {
   if (!wantsFigures(flags) && !Object.keys(OUTPUT_KINDS).some((flag) => flag in flags)) return;
-  const inputs = [...logs, flags.clickLog, flags.labels].filter((path) => path !== undefined);
+  const { clickLog, labels, targetLog = [], exposure, baseline } = flags;
+  // A comma may separate two paths or be part of one.
+  const targets = [targetLog].flat().flatMap((path) => (existsSync(path) ? path : names(path)));
+  const inputs = [...logs, ...targets, clickLog, labels, exposure, baseline].filter(
+    (path) => path !== undefined,
+  );
   await (await import("./files")).checkFiles(flags, inputs);
 }
 

@@ -2,7 +2,7 @@ import { checkOptionNames, InputError, type Interval } from "@feedaudit/contract
 import { COUNT, checkNumber } from "../input/columns";
 import { levelOfEach } from "../statistics/comparisons";
 import { gammaTail, normalCritical, normalTail } from "../statistics/distributions";
-import { checkLevel, intervalAround, type LevelOption } from "../statistics/intervals";
+import { checkLevel, type LevelOption } from "../statistics/intervals";
 import { type GroupEstimate, pool, type Sided, sidedEstimates, varianceToward } from "./pool";
 
 export interface ComparisonInput extends LevelOption {
@@ -28,8 +28,10 @@ export interface Heterogeneity {
   mean: number;
   /** Their standard deviation, with the noise of the estimates taken out. */
   spread: { estimate: number; interval: Interval };
-  /** The clearest first. Of two estimates, the second stands out from the first. */
+  /** Among three or more. The clearest first. */
   standOut: StandOut[];
+  /** Of exactly two: the second minus the first. */
+  difference?: StandOut["difference"];
 }
 
 const HALVINGS = 50;
@@ -50,26 +52,29 @@ function farthest(estimates: readonly Sided[]): { outlier: Sided; z: number } {
   return found;
 }
 
+function gap(one: Sided, rest: readonly Sided[], critical: number, level: number): StandOut["difference"] {
+  const { mean } = pool(rest);
+  const estimate = one.estimate - mean;
+  const margin = (own: "below" | "above", theirs: "below" | "above"): number =>
+    critical * Math.sqrt(one[own] + 1 / rest.reduce((weight, other) => weight + 1 / other[theirs], 0));
+  const [low, high] = [estimate - margin("below", "above"), estimate + margin("above", "below")];
+  return { estimate, interval: { low, high, level } };
+}
+
 /** Sets aside the farthest estimate in turn, so that one outlier does not make all others look odd. Most must remain. */
 function findStandOuts(estimates: readonly Sided[], level: number, comparisons: number): StandOut[] {
-  const isPair = estimates.length === 2;
-  const critical = normalCritical(levelOfEach(level, comparisons * (isPair ? 1 : estimates.length)));
-  let rest = isPair ? [estimates[0]] : estimates;
-  const apart = isPair ? [estimates[1]] : [];
+  const critical = normalCritical(levelOfEach(level, comparisons * estimates.length));
+  let rest = estimates;
+  const apart: Sided[] = [];
   while (rest.length > apart.length + 2) {
     const { outlier, z } = farthest(rest);
     if (z < critical) break;
     apart.push(outlier);
     rest = rest.filter((each) => each !== outlier);
   }
-  const { mean } = pool(rest);
-  return apart.flatMap((each): StandOut[] => {
-    const weight = rest.reduce((sum, other) => sum + 1 / varianceToward(other, each.estimate), 0);
-    const estimate = each.estimate - mean;
-    const margin = critical * Math.sqrt(varianceToward(each, mean) + 1 / weight);
-    const difference = { estimate, interval: intervalAround(estimate, margin, level) };
-    return Math.abs(estimate) > margin ? [{ index: each.index, difference }] : [];
-  });
+  return apart
+    .map((each) => ({ index: each.index, difference: gap(each, rest, critical, level) }))
+    .filter(({ difference: { interval } }) => interval.low > 0 || interval.high < 0);
 }
 
 /** The standard deviation between true values that is just large enough for Cochran's Q to be `plausible`. */
@@ -125,5 +130,8 @@ export function compareEstimates(input: ComparisonInput): Heterogeneity {
     mean: pool(estimates, spread ** 2).mean,
     spread: { estimate: spread, interval: { low, high, level } },
     standOut: differ ? findStandOuts(estimates, level, comparisons) : [],
+    ...(degrees === 1 && {
+      difference: gap(estimates[1], [estimates[0]], normalCritical(levelOfEach(level, comparisons)), level),
+    }),
   };
 }

@@ -3,7 +3,7 @@ import { checkLength } from "../arguments";
 import type { ServedFeeds } from "./feed-mix";
 
 export function checkBatch(batch: ServedFeeds): void {
-  const { feedOffsets, ranks, viewpoints, viewpointOffsets, readers, feedHashes, times } = batch;
+  const { feedOffsets, ranks, viewpoints, viewpointOffsets, readers, feedHashes } = batch;
   const columns = [
     ["feedOffsets", feedOffsets, Uint32Array],
     ["ranks", ranks, Uint16Array],
@@ -11,7 +11,6 @@ export function checkBatch(batch: ServedFeeds): void {
     ["viewpointOffsets", viewpointOffsets ?? feedOffsets, Uint32Array],
     ["readers", readers ?? feedOffsets, Uint32Array],
     ["feedHashes", feedHashes ?? feedOffsets, Uint32Array],
-    ["times", times ?? new Float64Array(), Float64Array],
   ] as const;
   for (const [argument, column, type] of columns) {
     if (column instanceof type) continue;
@@ -27,7 +26,6 @@ export function checkBatch(batch: ServedFeeds): void {
   } else checkLength("viewpoints", viewpoints, ranks.length);
   checkOffsets("feedOffsets", feedOffsets, ranks.length);
   if (readers) checkLength("readers", readers, ranks.length);
-  if (times) checkLength("times", times, ranks.length);
   if (feedHashes) checkLength("feedHashes", feedHashes, feedOffsets.length - 1);
 }
 

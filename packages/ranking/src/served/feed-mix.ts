@@ -22,8 +22,6 @@ export interface ServedFeeds {
   readers?: Uint32Array;
   /** A number for each feed, which makes what is drawn at random for it the same in any order of feeds. */
   feedHashes?: Uint32Array;
-  /** When each row was served, in milliseconds since 1970, or NaN. With `detailed`, it gives the trend. */
-  times?: Float64Array;
 }
 
 export function checkLabelCount(labels: number): void {

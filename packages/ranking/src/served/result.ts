@@ -5,7 +5,6 @@ import type { CurveUncertainty } from "./curve-error";
 import type { ReaderDiversity } from "./reader-mixes";
 import type { ExposureRefusal } from "./refusals";
 import type { Spread } from "./spread";
-import type { Trend } from "./trend";
 import type { ViewpointShare } from "./viewpoint-shares";
 
 /** With neither `severity` nor `exposure`, only displayed diversity is measured. */
@@ -15,7 +14,7 @@ export interface ServedDiversityOptions extends MeasureOptions, AttentionOptions
   floor?: number;
   /** The error of the attention curve, which the intervals then carry. */
   uncertainty?: CurveUncertainty;
-  /** Adds `randomOrder`, `byViewpoint`, `byReader` and `trend`, which take a few times as long. */
+  /** Adds `randomOrder`, `byViewpoint` and `byReader`, which take a few times as long. */
   detailed?: boolean;
 }
 
@@ -37,8 +36,6 @@ export interface ServedDiversityResult {
   byViewpoint?: ViewpointShare[];
   /** Where some feed names its reader. */
   byReader?: ReaderDiversity;
-  /** Where times span two days or more. */
-  trend?: Trend;
   floor?: number;
   /** The exact shares of feeds under the floor, when one was given. */
   belowFloor?: { displayed: number; exposed: number | null };

@@ -1,4 +1,4 @@
-import { checkOptionNames, InputError, type Refusal } from "@feedaudit/contract";
+import { checkOptionNames, InputError, type Interval, type Refusal } from "@feedaudit/contract";
 import { checkNumber, LEVEL, NON_NEGATIVE, wholeNumber } from "../arguments";
 import { ATTENTION_OPTIONS, attentionCurve } from "../feeds/attention";
 import {
@@ -33,12 +33,9 @@ import {
 } from "./result";
 import { shuffledRanks } from "./shuffle";
 import { type Spread, SpreadTally } from "./spread";
-import { TrendTally } from "./trend";
 import { sumsUpTo, ViewpointShares } from "./viewpoint-shares";
 
 const NO_CLUSTERS: Float64Array[] = [];
-/** The furthest from 1970 that a date can be. */
-const LATEST_TIME = 8e15;
 
 /** Measures the feeds of a log, a batch at a time, in memory that does not grow with the log. */
 export class ServedDiversity {
@@ -54,7 +51,6 @@ export class ServedDiversity {
   private readonly means = new FeedMeans();
   private readonly shares = new ViewpointShares();
   private readonly readers = new ReaderMixes();
-  private readonly trend = new TrendTally();
   private deepestRank = 0;
   private readonly below: { displayed: FloorCount; exposed: FloorCount } | undefined;
   private exposureRefusal: ExposureRefusal | undefined;
@@ -91,7 +87,7 @@ export class ServedDiversity {
   /** Adds a batch of whole feeds. */
   add(batch: ServedFeeds): void {
     checkBatch(batch);
-    const { feedOffsets, readers, feedHashes, times } = batch;
+    const { feedOffsets, readers, feedHashes } = batch;
     const [mix, measure, { below, means }] = [this.#mix, this.#measure, this];
     const { uncertainty, detailed } = this.options;
     mix.prepare(batch);
@@ -107,7 +103,6 @@ export class ServedDiversity {
       const start = feedOffsets[feed];
       const end = feedOffsets[feed + 1];
       const reader = readers ? readers[start] : 0;
-      const period = detailed && times && Math.abs(times[start]) < LATEST_TIME && this.trend.at(times[start]);
       mix.read(batch, start, end);
       this.feeds++;
       values.displayed = measure ? mix.diversity(measure, false) : mix.displayedEntropy;
@@ -118,8 +113,6 @@ export class ServedDiversity {
         this.exposed.add(values.exposed, mix.exposedEntropy);
         below?.exposed.add(values.exposed);
         if (uncertainty) mix.addGradient(gradient, batch, start, end, measure);
-        if (uncertainty && period)
-          mix.addGradient(period.gradient(false, mix.deepestRank), batch, start, end, measure);
         if (shuffled) {
           mix.read(shuffled, start, end);
           values.shuffled = measure ? mix.diversity(measure, true) : mix.exposedEntropy;
@@ -131,8 +124,6 @@ export class ServedDiversity {
       if (!detailed) continue;
       this.shares.add(batch, start, end, mix.rankAttention, clusters);
       this.readers.add(reader, batch, start, end, mix.rankAttention);
-      if (period)
-        period.add(values, readers ? period.clusters.sumsFor(reader, idOf(feed), sumsUpTo(0)) : NO_CLUSTERS);
     }
   }
 
@@ -147,7 +138,6 @@ export class ServedDiversity {
     this.means.merge(other.means);
     this.shares.merge(other.shares);
     this.readers.merge(other.readers);
-    this.trend.merge(other.trend);
     this.deepestRank = Math.max(this.deepestRank, other.deepestRank);
     if (this.below && other.below) {
       this.below.displayed.merge(other.below.displayed);
@@ -177,10 +167,7 @@ export class ServedDiversity {
     checkLabelCount(viewpoints);
     if (feeds === 0) return nothingServed();
     if (viewpoints < 2) return singleViewpoint();
-    const unit = this.#measure ? 1 : Math.log(viewpoints);
-    // Off a line, Rao's measure can pass 1.
-    const highest = this.name === "rao" && this.options.distances ? 2 : 1;
-    const scale: Scale = { unit, highest, curveError: this.#curveError, intervalOf: intervalsAt(level) };
+    const scale = this.scale(viewpoints, level);
     const spread = (kind: "displayed" | "exposed"): Spread =>
       this[kind].finish(means[kind], means.finish(kind, scale), scale);
     const burial = exposureRefusal ? undefined : means.finish("burial", scale);
@@ -209,6 +196,25 @@ export class ServedDiversity {
     };
   }
 
+  /**
+   * Mean exposed diversity's interval were the curve exact, and its derivative by the log attention of each rank. Logs
+   * that share a curve are compared by these. It needs `uncertainty`.
+   */
+  exposedOnCurve(viewpoints: number): { interval: Interval; gradient: Float64Array } {
+    const scale = { ...this.scale(viewpoints, 0.95), curveError: (): number => 0 };
+    return {
+      interval: this.means.finish("exposed", scale).interval,
+      gradient: this.means.gradient(false).map((slope) => slope / this.feeds / scale.unit),
+    };
+  }
+
+  private scale(viewpoints: number, level: number): Scale {
+    const unit = this.#measure ? 1 : Math.log(viewpoints);
+    // Off a line, Rao's measure can pass 1.
+    const highest = this.name === "rao" && this.options.distances ? 2 : 1;
+    return { unit, highest, curveError: this.#curveError, intervalOf: intervalsAt(level) };
+  }
+
   private details(
     scale: Scale,
     viewpoints: number,
@@ -220,7 +226,6 @@ export class ServedDiversity {
     const { mean: excess, interval: excessInterval } = means.finish("excess", scale);
     const measure = this.#measure ?? createMeasure(options, viewpoints);
     const byReader = this.readers.finish(measure, viewpoints, isExposed, options.floor);
-    const trend = this.trend.finish(scale, isExposed);
     const basis = {
       viewpoints,
       level,
@@ -233,7 +238,6 @@ export class ServedDiversity {
       ...(isExposed && { randomOrder: { burial: burial - excess, excess, excessInterval } }),
       byViewpoint: this.shares.finish({ ...basis, curve: isExposed ? this.#curve : undefined }),
       ...(byReader && { byReader }),
-      ...(trend && { trend }),
     };
   }
 

@@ -23,7 +23,7 @@ import {
 } from "../document";
 import { counted, estimated, fixed, highlight, percent } from "../format";
 import { logDocument } from "../log-document";
-import { describeReaders, describeTrend } from "./describe-breakdowns";
+import { describeReaders } from "./describe-readers";
 import { describeViewpoints, howSure, whoIsBuried } from "./describe-viewpoints";
 import { attentionFigure, boundsFigure, spreadFigure } from "./diversity-figures";
 
@@ -52,7 +52,11 @@ const PERIODS = {
 function describeAttention(attention: Attention): string {
   if (attention.source === "posited") return `assumed to fall as rank^-${attention.severity}`;
   if (attention.source === "scrolled") return "equal for every row that the reader scrolled to";
-  return exposureSource(attention) + (attention.periods ? PERIODS[attention.periods] : "");
+  return (
+    exposureSource(attention) +
+    (attention.saved ? ", in a saved audit" : "") +
+    (attention.periods ? PERIODS[attention.periods] : "")
+  );
 }
 
 function headline(result: FeedDiversity): string {
@@ -89,7 +93,7 @@ function markIfForced(finding: string, { attention }: DiversityBasis): Pick<Part
 }
 
 function whyNotExposed({ reason, message }: Refusal): string {
-  return `Exposed diversity is missing (${reason}). ${message} To assume how attention falls instead, pass --severity.`;
+  return `Exposed diversity is missing (${reason}). ${message}`;
 }
 
 function describeFeeds(result: FeedDiversity): Part {
@@ -135,7 +139,6 @@ function describeFeeds(result: FeedDiversity): Part {
       describeViewpoints(result),
       { heading: `Diversity of ${counted(feeds, "feed")}`, blocks: [spreadFigure(result), turned(spread)] },
       ...describeReaders(result),
-      ...describeTrend(result),
       describeBasis(result),
     ],
     assumptions,

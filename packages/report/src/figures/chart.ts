@@ -5,7 +5,8 @@ export type Chart = LineChart | DotChart | Histogram | SlotChart;
 
 export interface Axis {
   title: string;
-  unit?: "percent" | "whole";
+  /** A `date` is in milliseconds since 1970. */
+  unit?: "percent" | "whole" | "date";
   /** `symlog` is logarithmic on both sides of 0. */
   scale?: "log" | "symlog";
   /** Values that the axis must reach, whatever the data. */

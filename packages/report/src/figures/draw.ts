@@ -1,6 +1,5 @@
 import type { TopLevelSpec } from "vega-lite";
 import type { Figure } from "../document";
-import { shortened } from "../format";
 import { markup } from "../page/markup";
 import type { Chart } from "./chart";
 import { plotDots } from "./dots";
@@ -15,13 +14,12 @@ const LINE = 19;
 const LONGEST_KEY_IN_HALF = 23;
 
 /** A figure as a standalone SVG. Only this module loads Vega, and it is itself imported on demand. */
-export async function draw(figure: Figure, subtitle: string | undefined): Promise<string> {
+export async function draw(figure: Figure): Promise<string> {
   // Vega is an ES module that awaits as it loads, so the CommonJS build cannot require it.
   const [{ parse, View }, { compile }] = await Promise.all([import("vega"), import("vega-lite")]);
-  const view = new View(parse(compile(specify(figure, subtitle)).spec), { renderer: "none" });
+  const view = new View(parse(compile(specify(figure)).spec), { renderer: "none" });
   const svg = await view.toSVG().finally(() => view.finalize());
-  const name = subtitle === undefined ? figure.title : `${figure.title}, ${subtitle}`;
-  const opening = markup` role="img"><title>${name}</title><desc>${figure.caption}</desc>`;
+  const opening = markup` role="img"><title>${figure.title}</title><desc>${figure.caption}</desc>`;
   return tidy(svg).replace(">", () => opening.source);
 }
 
@@ -46,19 +44,16 @@ function plot(chart: Chart): Plot {
 }
 
 /** Without a canvas Vega can only guess how wide text is, so the title and legend are placed here, on a fixed grid. */
-function specify({ title, chart }: Figure, subtitle: string | undefined): TopLevelSpec {
+function specify({ title, chart }: Figure): TopLevelSpec {
   const { layers, height, margin, keys, yTitle } = plot(chart);
   const columns = keys.every(({ name }) => name.length <= LONGEST_KEY_IN_HALF) ? 2 : 1;
-  const legendTop = EDGE + LINE + 14 + (subtitle === undefined ? 0 : LINE);
+  const legendTop = EDGE + LINE + 14;
   const hasTopLabel = "markers" in chart && chart.markers?.some(({ axis }) => axis === "x");
   const top =
     legendTop + LINE * Math.ceil(keys.length / columns) + (yTitle ? 26 : 0) + (hasTopLabel ? 14 : 0);
   const left = EDGE - margin.left;
   const heading = [
     label(title, { x: left, y: EDGE + 8 - top, fontSize: 15, fontWeight: "bold" }),
-    ...(subtitle === undefined
-      ? []
-      : [label(shortened(subtitle, 40), { x: left, y: EDGE + 8 + LINE - top, color: MUTED })]),
     ...keys.flatMap((key, index) =>
       keyLayers(
         key,

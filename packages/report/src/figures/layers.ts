@@ -82,6 +82,7 @@ export function position(field: string, axis: Axis, values: number[], showsTitle
     axis: {
       title: showsTitle ? title : null,
       format: unit === "percent" ? ".3~p" : ",~r",
+      ...(unit === "date" && { labelExpr: "utcFormat(datum.value, '%-d %b %y')", labelSeparation: 8 }),
       values: chosenTicks,
       tickCount: chosenTicks ? 100 : 5,
     },

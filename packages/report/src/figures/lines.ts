@@ -29,13 +29,14 @@ export function plotLines({ x, y, series, markers = [], band }: LineChart): Plot
     false,
   );
 
-  const dense = drawn.some((points) => points.length > MOST_MARKS);
-  const symbols = series.map(({ only }): Key["symbols"] =>
-    only ? [only] : dense ? ["line"] : ["line", "dots"],
+  const isDense = drawn.map((points) => points.length > MOST_MARKS);
+  const symbols = series.map(({ only }, index): Key["symbols"] =>
+    only ? [only] : isDense[index] ? ["line"] : ["line", "dots"],
   );
 
   const layers = drawn.map((points, index): Layer[] => {
     const style = SERIES_STYLES[index % SERIES_STYLES.length];
+    const dense = isDense[index];
     const values = points.map(({ x, y: value, interval }) => ({
       x,
       y: value,

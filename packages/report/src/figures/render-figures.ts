@@ -1,8 +1,5 @@
 import type { Document, Figure } from "../document";
 
-/** A log split into more groups than this has figures for the first ones only, which bounds the time and the size. */
-export const MAX_PARTS_DRAWN = 24;
-
 /** A standalone SVG, and a file name for it that holds no text from the log. */
 export interface RenderedFigure {
   fileName: string;
@@ -11,13 +8,10 @@ export interface RenderedFigure {
 
 export async function drawFigures({ parts }: Document): Promise<Map<Figure, RenderedFigure>> {
   const drawn = new Map<Figure, RenderedFigure>();
-  for (const [index, { name, sections }] of parts.slice(0, MAX_PARTS_DRAWN).entries()) {
-    for (const block of sections.flatMap(({ blocks }) => blocks)) {
-      if (block.kind !== "figure") continue;
-      const { draw } = await import("./draw");
-      const fileName = `${parts.length > 1 ? `group-${index + 1}-` : ""}${block.name}.svg`;
-      drawn.set(block, { fileName, svg: await draw(block, name) });
-    }
+  for (const block of parts.flatMap(({ sections }) => sections).flatMap(({ blocks }) => blocks)) {
+    if (block.kind !== "figure") continue;
+    const { draw } = await import("./draw");
+    drawn.set(block, { fileName: `${block.name}.svg`, svg: await draw(block) });
   }
   return drawn;
 }

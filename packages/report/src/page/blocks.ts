@@ -1,6 +1,6 @@
-import type { Block, Check, Figure, Section, Table } from "../document";
+import type { Block, Check, Figure, Folds, Section, Table } from "../document";
 import type { RenderedFigure } from "../figures/render-figures";
-import { counted } from "../format";
+import { count, counted } from "../format";
 import { type Markup, markup } from "./markup";
 
 export type Drawn = ReadonlyMap<Figure, RenderedFigure>;
@@ -16,16 +16,16 @@ const SIGNS: Record<Check["outcome"], string> = {
   untested: "–",
 };
 
-export function heading(level: number, text: string): Markup {
-  return markup`<h${level} class="section">${text}</h${level}>`;
+export function heading(text: string): Markup {
+  return markup`<h2 class="section">${text}</h2>`;
 }
 
-export function sectionMarkup(section: Section, level: number, drawn: Drawn): Markup | false {
+export function sectionMarkup(section: Section, drawn: Drawn): Markup | false {
   const shown = section.blocks.filter((block) =>
     block.kind === "figure" ? drawn.has(block) : block.only !== "terminal",
   );
   const blocks = shown.map((block) => markup`${blockMarkup(block, drawn)}\n`);
-  return blocks.length > 0 && markup`<section>${heading(level, section.heading)}\n${blocks}</section>\n`;
+  return blocks.length > 0 && markup`<section>${heading(section.heading)}\n${blocks}</section>\n`;
 }
 
 export function blockMarkup(block: Block, drawn: Drawn): Markup | undefined {
@@ -38,9 +38,20 @@ export function blockMarkup(block: Block, drawn: Drawn): Markup | undefined {
       return markup`<dl class="checks">${block.checks.map(checkMarkup)}</dl>`;
     case "table":
       return tableMarkup(block);
+    case "folds":
+      return foldsMarkup(block, drawn);
     case "figure":
       return figureMarkup(block, drawn.get(block));
   }
+}
+
+function foldsMarkup({ folds }: Folds, drawn: Drawn): Markup {
+  const each = folds.map(
+    ({ name, summary, blocks }) =>
+      markup`<details class="fold"><summary><bdi>${name}</bdi> <span>${summary}</span></summary>${blocks.map((block) => blockMarkup(block, drawn))}</details>\n`,
+  );
+  if (folds.length <= LONGEST_OPEN_TABLE) return markup`<div>${each}</div>`;
+  return markup`<details><summary>All ${count(folds.length)}</summary>${each}</details>`;
 }
 
 function checkMarkup({ name, outcome, text }: Check): Markup {

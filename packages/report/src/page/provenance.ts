@@ -16,7 +16,7 @@ export interface Provenance {
 export function provenanceMarkup({ input }: Document, provenance: Provenance | undefined): Markup | false {
   const described = input.flatMap(({ blocks }) => blocks).map((block) => blockMarkup(block, new Map()));
   if (described.length === 0 && provenance === undefined) return false;
-  return markup`<footer>${heading(2, "Provenance")}\n${described}${provenance && runMarkup(provenance)}</footer>`;
+  return markup`<footer>${heading("Provenance")}\n${described}${provenance && runMarkup(provenance)}</footer>`;
 }
 
 function runMarkup({ command, files, versions }: Provenance): Markup {

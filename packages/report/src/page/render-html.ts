@@ -1,6 +1,5 @@
 import type { Document, Highlight, Part } from "../document";
-import { drawFigures, MAX_PARTS_DRAWN } from "../figures/render-figures";
-import { counted } from "../format";
+import { drawFigures } from "../figures/render-figures";
 import { type Drawn, heading, sectionMarkup } from "./blocks";
 import { type Markup, markup } from "./markup";
 import { type Provenance, provenanceMarkup } from "./provenance";
@@ -30,33 +29,22 @@ export async function renderHtml(input: { document: Document; provenance?: Prove
 <body>
 <header><p class="brand">feedaudit</p><h1>${title}</h1>${subject !== undefined && markup`<p class="subject">${subject}</p>`}</header>
 <main>
-${parts.length > 1 && overview(parts)}${parts.map((part, index) => partMarkup(part, index, drawn))}</main>
+${parts.map((part) => partMarkup(part, drawn))}</main>
 ${provenanceMarkup(document, provenance)}
 </body>
 </html>
 `.source;
 }
 
-function overview(parts: Part[]): Markup {
-  const entries = parts.map(
-    ({ name, standing, headline }, index) =>
-      markup`<dt><a href="#group-${index + 1}">${name}</a></dt><dd>${standing !== "answer" && markup`<strong>${STANDINGS[standing]}.</strong> `}${headline}</dd>\n`,
-  );
-  const undrawn =
-    parts.length > MAX_PARTS_DRAWN && markup`<p>Only the first ${MAX_PARTS_DRAWN} groups have figures.</p>`;
-  return markup`<nav>${heading(2, `Findings in ${counted(parts.length, "group")}`)}<dl class="facts groups">${entries}</dl>${undrawn}</nav>\n`;
-}
-
-function partMarkup(part: Part, index: number, drawn: Drawn): Markup {
-  const { name, standing, headline, finding, highlights = [], sections, assumptions } = part;
-  const level = name === undefined ? 2 : 3;
-  const assumed = markup`<section>${heading(level, "What this assumes")}<p>The data cannot show these, and the finding rests on them.</p>
+function partMarkup(part: Part, drawn: Drawn): Markup {
+  const { standing, headline, finding, highlights = [], sections, assumptions } = part;
+  const assumed = markup`<section>${heading("What this assumes")}<p>The data cannot show these, and the finding rests on them.</p>
 <ul>${assumptions.map(({ message }) => markup`<li>${message}</li>`)}</ul></section>`;
-  return markup`<article id="group-${index + 1}">${name !== undefined && markup`<h2 class="group">${name}</h2>`}
+  return markup`<article>
 <section class="finding ${standing}"><p class="standing">${STANDINGS[standing]}</p>
-<h${level} class="headline">${headline}</h${level}><p>${finding}</p>
+<h2 class="headline">${headline}</h2><p>${finding}</p>
 ${highlights.length > 0 && markup`<dl class="highlights">${highlights.map(highlightMarkup)}</dl>`}</section>
-${sections.map((section) => sectionMarkup(section, level, drawn))}${assumptions.length > 0 && assumed}</article>\n`;
+${sections.map((section) => sectionMarkup(section, drawn))}${assumptions.length > 0 && assumed}</article>\n`;
 }
 
 function highlightMarkup({ label, value, note }: Highlight): Markup {

@@ -9,7 +9,7 @@ h1, h2, h3 { line-height: 1.25; break-after: avoid; }
 a { color: var(--accent); }
 code { font: 0.92em ui-monospace, Menlo, Consolas, monospace; }
 .flag { display: inline-block; }
-section > * + *, nav > * + * { margin-top: 1rem; }
+section > * + *, .fold > * + * { margin-top: 1rem; }
 li + li { margin-top: 0.4rem; }
 ul { padding-left: 1.2rem; }
 
@@ -18,8 +18,6 @@ h1 { font-size: 1.25rem; }
 .brand, .standing { font-size: 0.78rem; font-weight: 700; letter-spacing: 0.09em; text-transform: uppercase; color: var(--accent); }
 .subject { color: var(--muted); }
 .section { margin-top: 2.5rem; padding-bottom: 0.4rem; border-bottom: 1px solid var(--rule); font-size: 1.15rem; }
-nav .section { margin-top: 0; }
-.group { margin: 4rem 0 1rem; padding-top: 1rem; border-top: 3px solid var(--ink); font-size: 1.4rem; }
 
 .finding { padding: 1.5rem 1.75rem; border-left: 5px solid var(--accent); background: var(--wash); break-inside: avoid; }
 .finding.refusal { --accent: #8a4b00; --wash: #fdf6ea; }
@@ -31,7 +29,6 @@ nav .section { margin-top: 0; }
 .facts { display: grid; grid-template-columns: 9rem minmax(0, 1fr); gap: 0.4rem 1.25rem; }
 .facts dt { grid-column: 1; color: var(--muted); }
 .facts dd { grid-column: 2; }
-.groups { grid-template-columns: fit-content(40%) minmax(0, 1fr); }
 .checks div { display: grid; grid-template-columns: 12.5rem minmax(0, 1fr); gap: 0.3rem 1.25rem; margin-top: 0.8rem; break-inside: avoid; }
 .checks dt { display: flex; justify-content: space-between; align-items: baseline; gap: 0.6rem; font-weight: 700; }
 .outcome { width: 6.2rem; padding: 0.05rem 0.6rem; border: 1px solid; border-radius: 1rem; font-size: 0.8rem; white-space: nowrap; text-align: center; color: var(--muted); }
@@ -51,6 +48,9 @@ tr { break-inside: avoid; }
 tr > :first-child { padding-left: 0; text-align: left; }
 thead tr > * { border-bottom-color: var(--muted); vertical-align: bottom; font-weight: 700; }
 summary { color: var(--accent); cursor: pointer; }
+.fold { padding: 0.5rem 0; border-bottom: 1px solid #e9ecf0; }
+.fold bdi { font-weight: 700; }
+.fold summary span { color: var(--ink); }
 
 figure { display: grid; grid-template-columns: minmax(0, 30rem) minmax(0, 1fr); gap: 0.5rem 1.5rem; align-items: center; break-inside: avoid; }
 section > figure, section > figure + * { margin-top: 1.5rem; }
@@ -81,8 +81,8 @@ footer .section { margin-bottom: 1rem; }
   figure { grid-template-columns: 26rem minmax(0, 1fr); }
   .section { margin-top: 1.6rem; }
   .table { overflow: visible; background: none; }
-  .save, summary { display: none; }
-  details::details-content { content-visibility: visible; }
+  .save, details:not(.fold) > summary { display: none; }
+  details:not(.fold)::details-content { content-visibility: visible; }
   footer, section:has(ul), section > .table { break-inside: avoid; }
 }
 `;

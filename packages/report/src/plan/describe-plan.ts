@@ -41,6 +41,7 @@ function describeResult({ plan, severityFrom }: PlanResult): Part {
       : `${shareOfClicks(cost)} of clicks while it runs, and ${worst} at any other severity`;
   const basis = {
     given: `${fixed(severity ?? 0)}, as given.`,
+    saved: `${fixed(severity ?? 0)}, from the saved audit.`,
     audit: `${fixed(severity ?? 0)}, from an audit of this log.`,
     unknown: "No single one is established, so the cost is at its worst.",
   };

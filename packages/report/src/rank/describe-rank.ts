@@ -1,6 +1,6 @@
-import type { BestFeed, Frontier, SearchResult } from "@feedaudit/audit";
+import type { BestFeed, FeedIntervals, Frontier, SearchResult } from "@feedaudit/audit";
 import { type Document, detail, facts, type Part, refusalPart, type Section, table } from "../document";
-import { counted, fixed, percent, significant } from "../format";
+import { counted, fixed, intervalName, percent, range, significant } from "../format";
 import { frontierFigures, sharesFigure, slotsFigure } from "./rank-figures";
 
 /** The problem that `feedaudit rank` was given, its answer, and the frontier if one was asked for. */
@@ -17,6 +17,8 @@ export type RankReport = SearchResult & {
     /** Attention at each rank from the top, in place of `severity`. */
     exposure?: number[];
   };
+  /** Where attention is that of a saved audit. */
+  intervals?: FeedIntervals;
   frontier?: Frontier["points"];
 };
 
@@ -24,7 +26,10 @@ export type RankReport = SearchResult & {
 export function describeRank(report: RankReport): Document {
   const { relevance, slots, floor, measure, blind, severity, exposure } = report.problem;
   const attention = exposure
-    ? `attention from the top is ${exposure.slice(0, slots).join(", ")}`
+    ? `attention from the top is ${exposure
+        .slice(0, slots)
+        .map((value) => Number(value.toPrecision(3)))
+        .join(", ")}`
     : `attention falls as rank^-${severity}`;
   const problem = facts(
     ["Feed", `${counted(slots, "slot")} from ${counted(relevance.length, "viewpoint")}; ${attention}`],
@@ -47,22 +52,26 @@ const REFUSALS = {
   "search-stopped": "The search stopped before it found a feed that meets this floor.",
 };
 
-function describeAnswer(feed: BestFeed, sections: Section[]): Part {
-  const { cost, displayed, exposed, floor, blind, optimal, gap } = feed;
+function describeAnswer(feed: BestFeed & Pick<RankReport, "intervals">, sections: Section[]): Part {
+  const { cost, displayed, exposed, floor, blind, optimal, gap, intervals } = feed;
+  const open = intervals
+    ? ` The saved curve's error puts its exposed diversity at ${range(intervals.exposed, (end) => fixed(end, 3))}, and its cost at ${range(intervals.cost, percent)} (${intervalName(intervals.cost)}s).`
+    : "";
   const buried = blind && exposed < floor - 1e-9 ? ", which is under the floor: it complies by burying" : "";
   return {
     standing: "answer",
     headline: `Meeting the floor costs ${optimal ? "" : "at most "}${percent(cost)} of engagement.`,
     finding:
       `The feed displays a diversity of ${fixed(displayed, 3)} and exposes ${fixed(exposed, 3)}${buried}. ` +
-      (optimal ? "It is proven to be the best." : `No feed can earn over ${certifiedGap(gap)} more.`),
+      (optimal ? "It is proven to be the best." : `No feed can earn over ${certifiedGap(gap)} more.`) +
+      open,
     highlights: [
       { label: "Cost", value: percent(cost), note: optimal ? "proven least" : `gap ${certifiedGap(gap)}` },
       { label: "Displayed diversity", value: fixed(displayed, 3), note: "slots count alike" },
       { label: "Exposed diversity", value: fixed(exposed, 3), note: "weighted by attention" },
     ],
     sections,
-    assumptions: [],
+    assumptions: intervals?.assumptions ?? [],
   };
 }
 

@@ -15,8 +15,7 @@ export function renderText({ document, width = 100 }: { document: Document; widt
       heading,
       blocks.flatMap((block) => blockLines(block, inner)),
     );
-  const partLines = ({ name, sections, headline, finding, assumptions }: Part): string[][] => [
-    name === undefined ? [] : [`== ${printable(name)} ==`],
+  const partLines = ({ sections, headline, finding, assumptions }: Part): string[][] => [
     ...sections.map(sectionLines),
     titled(
       "Finding",
@@ -35,7 +34,7 @@ export function renderText({ document, width = 100 }: { document: Document; widt
 }
 
 function blockLines(block: Block, width: number): string[] {
-  if (block.only === "page" || block.kind === "figure") return [];
+  if (block.only === "page" || block.kind === "figure" || block.kind === "folds") return [];
   if (block.kind === "checks") return checkLines(block, width);
   if (block.kind === "paragraph") return wrap(block.text, width);
   return block.kind === "facts" ? factLines(block, width) : tableLines(block);

@@ -1,12 +1,12 @@
-import { type Assumption, type Estimate, type Refusal, refuse } from "@feedaudit/contract";
-import type { Exposure } from "@feedaudit/offpolicy";
+import { type Assumption, type Refusal, refuse } from "@feedaudit/contract";
+import { compareEstimates, curveShifts, type Exposure } from "@feedaudit/offpolicy";
 import type { AttentionOptions, PooledDiversity, ServedDiversityResult } from "@feedaudit/ranking";
 import type { LogHandle, Source } from "@feedaudit/read";
-import type { CheckedBias } from "../../exposure/findings";
+import { type Basis, withWayThrough } from "../../exposure/basis";
+import { givenBasis } from "../../exposure/node/given-basis";
 import { noFold, surveyForExposure } from "../../exposure/node/survey-log";
-import type { ExposureOptions } from "../../exposure/options";
 import { gatedPositionBias } from "../../exposure/position-bias";
-import { arePeriods, severityChanged } from "../periods";
+import { arePeriods } from "../../watch/periods";
 import type { Attention, DiversityBasis } from "../result";
 import type { DiversityOptions } from "./options";
 
@@ -14,10 +14,14 @@ import type { DiversityOptions } from "./options";
 export interface AttentionChoice {
   options: AttentionOptions;
   uncertainty?: Exposure["uncertainty"];
+  /** For a curve that other results may rest on too. */
+  shiftsOf?: ReturnType<typeof curveShifts>;
   attention?: Attention;
   refusal?: Refusal;
   assumptions: Assumption[];
 }
+
+export type AttentionOf = (key: string | null) => AttentionChoice;
 
 const SEEN: AttentionChoice = {
   options: { severity: 0 },
@@ -30,35 +34,31 @@ const SEEN: AttentionChoice = {
   ],
 };
 
-/** Attention that needs no estimate. A scrolled log has already lost the rows that a curve would discount. */
-export function givenAttention({ severity, length }: DiversityOptions): AttentionChoice | undefined {
-  if (length === "scrolled") return SEEN;
-  if (severity === undefined) return undefined;
-  const message = `Attention falls as rank^-${severity}, as given. The log was not used to check it.`;
-  return {
-    options: { severity },
-    attention: { source: "posited", severity },
-    assumptions: [{ code: "severity-posited", message }],
-  };
-}
-
-export function measuredAttention(
-  exposure: Exposure | Refusal,
-  periods?: "shared" | "changed",
-): AttentionChoice {
-  if (exposure.status === "refused") return { options: {}, refusal: exposure, assumptions: [] };
-  const { curve, uncertainty, forced, assumptions } = exposure;
+export function attentionFrom(basis: Basis, periods?: "shared" | "changed"): AttentionChoice {
+  if (basis.source === "posited") {
+    const message = `Attention falls as rank^-${basis.severity}, as given. The log was not used to check it.`;
+    const assumptions = [{ code: "severity-posited", message }];
+    return { options: { severity: basis.severity }, attention: basis, assumptions };
+  }
+  const { exposure } = basis;
+  if (exposure.status === "refused")
+    return { options: {}, refusal: withWayThrough(exposure, basis), assumptions: [] };
+  const { source, curve, uncertainty, forced, assumptions } = exposure;
+  const saved = basis.source === "saved" || undefined;
   return {
     options: { exposure: curve },
     uncertainty,
-    attention: { source: exposure.source, curve, forced, periods },
+    shiftsOf: saved || periods === "shared" ? curveShifts(exposure) : undefined,
+    attention: { source, curve, forced, saved, periods },
     assumptions,
   };
 }
 
-interface LoggedAttention {
-  source: Source;
-  byGroup: Map<string | null, AttentionChoice>;
+/** Attention that needs no estimate. A scrolled log has already lost the rows that a curve would discount. */
+export async function givenAttention(options: DiversityOptions): Promise<AttentionOf | undefined> {
+  if (options.length === "scrolled") return () => SEEN;
+  const given = await givenBasis(options);
+  return given && ((key) => attentionFrom(given(key)));
 }
 
 const NO_CLICKS = refuse(
@@ -66,35 +66,45 @@ const NO_CLICKS = refuse(
   "Exposure is estimated from items and clicks, and one was not found. Name them with `item` and `click`.",
 );
 
+/** A false alarm puts the noise of separate curves into the periods' figures, so it must be rare. */
+const CHANGE_LEVEL = 0.99;
+
 /**
  * Each group's exposure. Feeds are weighted as they are read, so this costs a first pass. Periods share the whole log's
- * curve unless it changed, since the noise of a curve for each would pass for a trend.
+ * curve unless it changed, since the noise of a curve for each would hide what changed in the feeds.
  */
-export async function loggedAttention(log: LogHandle, options: ExposureOptions): Promise<LoggedAttention> {
+export async function loggedAttention(
+  log: LogHandle,
+  options: DiversityOptions,
+): Promise<{ source: Source; attentionOf: AttentionOf }> {
   const columns = noFold({ item: "optional", click: "optional" });
   const { source, groups } = await surveyForExposure(log, options, columns);
+  const forAll = (exposure: Exposure | Refusal, periods?: "shared"): AttentionOf => {
+    const choice = attentionFrom({ source: "audit", exposure }, periods);
+    return () => choice;
+  };
   const hasClicks =
     source.columns.click && (source.columns.item ?? source.columns.plannedRank ?? options.randomised);
-  const choose = (choice: (group: number) => AttentionChoice): LoggedAttention => ({
-    source,
-    byGroup: new Map(groups.map(({ key }, group) => [key, choice(group)])),
-  });
-  if (!hasClicks) return choose(() => measuredAttention(NO_CLICKS));
-  const own = groups.map(({ survey }) => gatedPositionBias(survey, source, options));
-  const keys = groups.map(({ key }) => key ?? "");
-  if (!arePeriods(source.columns.by?.[0] ?? "", keys))
-    return choose((group) => measuredAttention(own[group].exposure));
-  if (severityChanged(own.flatMap(measuredSeverity)))
-    return choose((group) => measuredAttention(own[group].exposure, "changed"));
-  const whole = await surveyForExposure(log, options, columns, { ungrouped: true });
-  const { exposure } = gatedPositionBias(whole.groups[0].survey, whole.source, options);
-  return choose((group) =>
-    exposure.status === "ok" ? measuredAttention(exposure, "shared") : measuredAttention(own[group].exposure),
+  if (!hasClicks) return { source, attentionOf: forAll(NO_CLICKS) };
+  const own = groups.map(({ key, survey }) => ({ key, ...gatedPositionBias(survey, source, options) }));
+  const estimates = own.flatMap(({ severity }) => (severity.status === "ok" ? severity : []));
+  const areInTime = arePeriods(source, groups);
+  const hasChanged =
+    areInTime &&
+    estimates.length > 1 &&
+    compareEstimates({ estimates, level: CHANGE_LEVEL }).verdict === "differ";
+  if (areInTime && !hasChanged) {
+    const whole = await surveyForExposure(log, options, columns, { ungrouped: true });
+    const { exposure } = gatedPositionBias(whole.groups[0].survey, whole.source, options);
+    if (exposure.status === "ok") return { source, attentionOf: forAll(exposure, "shared") };
+  }
+  const choices = new Map(
+    own.map(({ key, exposure }) => [
+      key,
+      attentionFrom({ source: "audit", exposure }, hasChanged ? "changed" : undefined),
+    ]),
   );
-}
-
-function measuredSeverity({ severity }: CheckedBias): Estimate[] {
-  return severity.status === "ok" ? [severity] : [];
+  return { source, attentionOf: (key) => choices.get(key) as AttentionChoice };
 }
 
 /** Adds where attention came from, or the audit's reason that there is none. */

@@ -15,13 +15,16 @@ export async function diversity(options: DiversityOptions): Promise<DiversityRep
 }
 
 /** `rerank` writes its ranks beside the served ones. The clicks belong to those, and say nothing of attention by these. */
-function checkRanksWereServed(columns: readonly string[], { rank, severity }: DiversityOptions): void {
+function checkRanksWereServed(
+  columns: readonly string[],
+  { rank, severity, exposure }: DiversityOptions,
+): void {
   const isNew = (name: string): boolean => /^new_rank(_\d|$)/.test(name);
   const hasServedRank = columns.some((name) => !isNew(name) && /rank|pos|slot/i.test(name));
-  if (severity === undefined && rank !== undefined && isNew(rank) && hasServedRank)
+  if ((severity ?? exposure) === undefined && rank !== undefined && isNew(rank) && hasServedRank)
     throw new InputError({
-      argument: "severity",
-      value: severity,
-      expected: `the audit's severity for the served ranks, since no click was made at the ranks in ${rank}`,
+      argument: "exposure",
+      value: exposure,
+      expected: `a saved audit of the served ranks, or its \`severity\`, since no click was made at the ranks in ${rank}`,
     });
 }

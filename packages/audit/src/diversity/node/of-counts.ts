@@ -5,11 +5,14 @@ import { gatedPositionBias } from "../../exposure/position-bias";
 import { type LogReport, reportGroups } from "../../log-report";
 import { pickOptions } from "../../option-rules";
 import type { DiversityResult } from "../result";
-import { explainAttention, givenAttention, measuredAttention } from "./attention";
+import { attentionFrom, explainAttention, givenAttention } from "./attention";
 import { type DiversityOptions, MEASURE_RULES } from "./options";
 
 /** The pooled upper bound, which is all that stored counts can give. */
-export function diversityOfCounts(counts: Counts, options: DiversityOptions): LogReport<DiversityResult> {
+export async function diversityOfCounts(
+  counts: Counts,
+  options: DiversityOptions,
+): Promise<LogReport<DiversityResult>> {
   const { floor } = options;
   const { source, groups } = counts;
   const subject = source.files[0].path;
@@ -26,14 +29,16 @@ export function diversityOfCounts(counts: Counts, options: DiversityOptions): Lo
       `${subject} holds the viewpoint ${JSON.stringify(unlisted)}. Add it to \`viewpoints\`.`,
     );
   }
-  return reportGroups(counts, ({ tally, viewpointCounts }): DiversityResult => {
+  const given = await givenAttention(options);
+  return reportGroups(counts, ({ key, tally, viewpointCounts }): DiversityResult => {
     if (!viewpointCounts)
       throw new DigestError(
         `${subject} holds no viewpoints. Make it again with \`viewpoint\`, or use the log.`,
       );
     const { ranks, impressions } = viewpointCounts;
     const attention =
-      givenAttention(options) ?? measuredAttention(gatedPositionBias({ tally }, source, options).exposure);
+      given?.(key) ??
+      attentionFrom({ source: "audit", exposure: gatedPositionBias({ tally }, source, options).exposure });
     const pooled = pooledDiversity({
       ...pickOptions(options, MEASURE_RULES),
       ...attention.options,

@@ -15,10 +15,10 @@ export async function diversityOfFeeds(log: LogHandle, options: DiversityOptions
   if (file) await resolveOutput(tableDestination(file));
   // A log that lacks a column is told so before any pass over it.
   await log.findColumns(COLUMNS);
-  const given = givenAttention(options);
-  const logged = given ? undefined : await loggedAttention(log, options);
-  const attentionOf = (key: string | null): AttentionChoice =>
-    (given ?? logged?.byGroup.get(key)) as AttentionChoice;
+  const given = await givenAttention(options);
+  const { source: surveyed, attentionOf } = given
+    ? { source: undefined, attentionOf: given }
+    : await loggedAttention(log, options);
   // Only entropy can wait until the end to learn how many viewpoints there are.
   const viewpoints =
     options.viewpoints ?? (options.measure === "target" ? await findViewpoints(log) : undefined);
@@ -28,32 +28,32 @@ export async function diversityOfFeeds(log: LogHandle, options: DiversityOptions
     viewpointLabels = [],
   } = await log.fold<ServedDiversity>(
     {
-      // A trend within each of many groups would be more than anyone reads.
-      columns: { ...COLUMNS, reader: "optional", ...(options.by === undefined && { time: "optional" }) },
-      start: (key) =>
-        new ServedDiversity({
-          ...pickOptions(options, MEASURE_RULES),
-          ...attentionOf(key).options,
-          uncertainty: attentionOf(key).uncertainty,
-          detailed: true,
-          floor,
-          viewpoints: viewpoints?.length,
-        }),
+      columns: { ...COLUMNS, reader: "optional" },
+      start(key) {
+        const { options: attention, uncertainty } = attentionOf(key);
+        const measure = { ...pickOptions(options, MEASURE_RULES), viewpoints: viewpoints?.length };
+        return new ServedDiversity({ ...measure, ...attention, uncertainty, detailed: true, floor });
+      },
       add: (served, batch) => served.add(servedFeeds(batch)),
     },
     { viewpoints, severalViewpoints: true, feedHashes: true },
   );
-  const read = bothPasses(source, logged?.source);
+  const read = bothPasses(source, surveyed);
   const labels = viewpoints ? [...viewpoints] : viewpointLabels.toSorted();
   const numbers = new Map((viewpoints ?? viewpointLabels).map((label, number) => [label, number]));
   const measured = new Map<string | null, AttentionChoice | null>();
   const report = reportGroups({ source: read, groups }, ({ key, state }): DiversityResult => {
     const served = state.finish({ viewpoints: labels.length });
     if (served.status === "refused") return served;
-    measured.set(key, served.exposed.status === "ok" ? attentionOf(key) : null);
+    const choice = attentionOf(key);
+    measured.set(key, served.exposed.status === "ok" ? choice : null);
     const { byViewpoint: shares = [] } = served;
     const byViewpoint = labels.map((label) => ({ label, ...shares[numbers.get(label) as number] }));
-    const result = { ...explainAttention(served, attentionOf(key), labels), byViewpoint };
+    const result: FeedDiversity = { ...explainAttention(served, choice, labels), byViewpoint };
+    if (choice.shiftsOf && result.exposed.status === "ok") {
+      const { interval, gradient } = state.exposedOnCurve(labels.length);
+      result.exposed.onCurve = { ...choice.shiftsOf(gradient), interval };
+    }
     return result.attention?.source === "scrolled" ? withoutBurial(result) : result;
   });
   if (!file || measured.size === 0) return report;

@@ -1,25 +1,17 @@
 import { InputError } from "@feedaudit/contract";
 import { MEASURES, type MeasureOptions } from "@feedaudit/ranking";
-import {
-  EXPOSURE_CONFLICTS,
-  EXPOSURE_RULES,
-  type ExposureOptions,
-  SEVERITY,
-  SEVERITY_CONFLICT,
-} from "../../exposure/options";
+import { BASIS_CONFLICTS, BASIS_RULES, type BasisOptions } from "../../exposure/node/given-basis";
 import { FILE_RULES, type FileOptions } from "../../node/file-options";
 import { checkOptions, listOf, numberThat, oneOf, type Rule, type Rules, text } from "../../option-rules";
 
 type MeasureChoice = Pick<MeasureOptions, "measure" | "positions" | "target">;
 
 /** A log, the measure of diversity, and where attention comes from. */
-export interface DiversityOptions extends FileOptions, ExposureOptions, MeasureChoice {
+export interface DiversityOptions extends FileOptions, BasisOptions, MeasureChoice {
   /** Every viewpoint, in order along the axis. By default, those of the log. */
   viewpoints?: readonly string[];
   /** Reports the share of feeds under this diversity, from 0 to 1. */
   floor?: number;
-  /** Assumes that attention is `rank ** -severity`, instead of estimating it. */
-  severity?: number;
   /** A .csv, .csv.gz or .parquet file for the rows of the feeds under the floor. */
   out?: string;
 }
@@ -39,16 +31,15 @@ export const VIEWPOINT_LIST: Rule = listOf(
 
 const RULES: Rules<DiversityOptions> = {
   ...FILE_RULES,
-  ...EXPOSURE_RULES,
+  ...BASIS_RULES,
   ...MEASURE_RULES,
   viewpoints: VIEWPOINT_LIST,
   floor: numberThat("a number from 0 to 1", (value) => value >= 0 && value <= 1),
-  severity: SEVERITY,
   out: text("a path"),
 };
 
 export function checkDiversityOptions(options: DiversityOptions): void {
-  checkOptions(options, RULES, [SEVERITY_CONFLICT, ...EXPOSURE_CONFLICTS]);
+  checkOptions(options, RULES, BASIS_CONFLICTS);
   const { out, floor } = options;
   if (out !== undefined && floor === undefined)
     throw new InputError({

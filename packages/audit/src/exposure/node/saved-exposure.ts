@@ -1,8 +1,8 @@
-import { createReadStream } from "node:fs";
-import { buffer } from "node:stream/consumers";
 import { type Assumption, FileError, MAX_RANK } from "@feedaudit/contract";
 import type { Exposure } from "@feedaudit/offpolicy";
+import { readSavedResult } from "../../node/saved-result";
 import { type Conflict, type Rule, text } from "../../option-rules";
+import { savedFor } from "../../watch/periods";
 import type { CheckedBias } from "../findings";
 import { EXPOSURE_OPTIONS, type ExposureOptions } from "../options";
 
@@ -14,8 +14,6 @@ export const SAVED_EXPOSURE_CONFLICT: Conflict<ExposureOptions & { severity?: nu
   why: "exposure then comes from that file",
 };
 
-/** A larger file is not an audit's result, and may be a log that was named by mistake. */
-const MAX_BYTES = 2 ** 28;
 const REMEDY = "Give a file that holds the JSON from `auditFiles`.";
 
 const SAVED: Assumption = {
@@ -46,28 +44,6 @@ function isWhole({ curve, uncertainty, offsets, assumptions, forClicks }: Exposu
   );
 }
 
-async function readAudits(path: string): Promise<Audited[]> {
-  // A stream, since the file may be a pipe.
-  const bytes = await buffer(createReadStream(path, { end: MAX_BYTES })).catch(
-    (cause: NodeJS.ErrnoException) => {
-      throw new FileError(`The saved audit ${path} cannot be read (${cause.code}). Check the path.`, {
-        cause,
-      });
-    },
-  );
-  let saved: Audited & { command?: string; schemaVersion?: number; groups?: Audited[] };
-  try {
-    // PowerShell's `>` writes UTF-16, with its mark.
-    saved = Object(JSON.parse(new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes)));
-  } catch (cause) {
-    throw new FileError(`${path} is not an audit's JSON. ${REMEDY}`, { cause });
-  }
-  if (saved.command !== "audit") throw new FileError(`${path} is not an audit's JSON. ${REMEDY}`);
-  if (saved.schemaVersion !== 1)
-    throw new FileError(`${path} was saved by a later feedaudit. Upgrade, or audit again.`);
-  return Array.isArray(saved.groups) ? saved.groups.map(Object) : [saved];
-}
-
 function marked(exposure: Exposure): Exposure {
   const { forClicks, assumptions } = exposure;
   return {
@@ -84,17 +60,18 @@ function marked(exposure: Exposure): Exposure {
 export async function readSavedExposure(
   path: string,
 ): Promise<(key: string | null) => CheckedBias["exposure"]> {
-  const audits = await readAudits(path);
+  const saved = await readSavedResult<Audited>(path, "audit");
+  const audits = saved.groups ?? [saved];
   for (const { exposure } of audits) {
     if (exposure?.status === "ok" ? isWhole(exposure) : typeof exposure?.message === "string") continue;
     throw new FileError(`${path} lacks a whole exposure curve with its uncertainty. ${REMEDY}`);
   }
   return (key) => {
-    const exposure = audits.find((audit) => audit.key === undefined || audit.key === key)?.exposure;
+    const exposure = savedFor(audits, key ?? undefined)?.exposure;
     if (!exposure) {
       const lacked = key === null ? "the whole log" : `the group ${JSON.stringify(key)}`;
       throw new FileError(
-        `${path} has no audit of ${lacked}. Give both commands the same \`by\`, or audit without it.`,
+        `${path} has no audit of ${lacked}. Save an audit of the whole log, or one with the same groups.`,
       );
     }
     if (exposure.status === "ok") return marked(exposure);

@@ -1,9 +1,10 @@
-import { DigestError, FileError, type Refusal } from "@feedaudit/contract";
+import { DigestError, FileError } from "@feedaudit/contract";
 import type { LogHandle } from "@feedaudit/read";
-import { readSavedExposure } from "../../exposure/node/saved-exposure";
+import { auditedBasis } from "../../exposure/basis";
+import { givenBasis } from "../../exposure/node/given-basis";
 import { reportGroups } from "../../log-report";
 import { withJobLog } from "../../node/job-log";
-import { curveLooks, type Looks, loggedLooks, positedLooks } from "../looks";
+import { looksFrom } from "../looks";
 import type { JudgmentReport, JudgmentResult, WrittenJudgments } from "../result";
 import { summarise } from "../summarise";
 import { gatherEvidence, JUDGED_ROLES, type JudgedLog, judgeGroups, type LooksOf } from "./judge-groups";
@@ -12,14 +13,9 @@ import { type Outputs, planOutputs, writeJudgments } from "./outputs";
 import { writeTraining } from "./training-table";
 
 async function chooseLooks(options: JudgeOptions): Promise<LooksOf> {
-  const { severity, exposure: path } = options;
-  if (severity !== undefined) return async () => positedLooks(severity);
-  if (path === undefined) return (_, survey, source) => loggedLooks(survey, source, options);
-  const exposureOf = await readSavedExposure(path);
-  return async (key): Promise<Looks | Refusal> => {
-    const exposure = exposureOf(key);
-    return exposure.status === "ok" ? (exposure.rerankingRefusal ?? curveLooks(exposure, "saved")) : exposure;
-  };
+  const given = await givenBasis(options);
+  return async (key, survey, source) =>
+    looksFrom(given?.(key) ?? (await auditedBasis(survey, source, options)), options.score !== undefined);
 }
 
 async function requireQueries(log: LogHandle, options: JudgeOptions): Promise<void> {

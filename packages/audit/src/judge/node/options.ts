@@ -1,11 +1,5 @@
 import { InputError } from "@feedaudit/contract";
-import { SAVED_EXPOSURE, SAVED_EXPOSURE_CONFLICT } from "../../exposure/node/saved-exposure";
-import {
-  EXPOSURE_CONFLICTS,
-  EXPOSURE_RULES,
-  type ExposureOptions,
-  SEVERITY_CONFLICT,
-} from "../../exposure/options";
+import { BASIS_CONFLICTS, BASIS_RULES, type BasisOptions } from "../../exposure/node/given-basis";
 import { FILE_RULES, type FileOptions } from "../../node/file-options";
 import { type Conflict, checkOptions, listOf, numberThat, type Rules, text } from "../../option-rules";
 
@@ -24,11 +18,7 @@ export interface JudgeOutputs {
 }
 
 /** A log, how to judge it, and where the judgments go. */
-export interface JudgeOptions extends FileOptions, ExposureOptions, JudgeOutputs {
-  /** Assumes that exposure is `rank ** -severity`, instead of estimating it. */
-  severity?: number;
-  /** A file with an earlier audit's JSON, whose curve and uncertainty are used instead. */
-  exposure?: string;
+export interface JudgeOptions extends FileOptions, BasisOptions, JudgeOutputs {
   /** The rising relevances at which grades 1, 2 and so on begin. By default, the 40th, 70th and 90th percentiles. */
   gradeEdges?: number[];
   /** The largest weight in the training table. 100 by default. */
@@ -39,9 +29,7 @@ const PATH = text("a path");
 
 const RULES: Rules<JudgeOptions> = {
   ...FILE_RULES,
-  ...EXPOSURE_RULES,
-  severity: numberThat("a number from -10 to 10, such as 0.5", (value) => Math.abs(value) <= 10),
-  exposure: SAVED_EXPOSURE,
+  ...BASIS_RULES,
   gradeEdges: listOf(
     "up to 100 rising numbers between 0 and 1",
     (edges) =>
@@ -65,9 +53,7 @@ const CONFLICTS: Conflict<JudgeOptions>[] = [
     those: ["by"],
     why: "that format has no place for a group. Choose one with `where`",
   },
-  SEVERITY_CONFLICT,
-  SAVED_EXPOSURE_CONFLICT,
-  ...EXPOSURE_CONFLICTS,
+  ...BASIS_CONFLICTS,
 ];
 
 export function checkJudgeOptions(options: JudgeOptions): void {

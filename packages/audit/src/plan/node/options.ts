@@ -1,5 +1,5 @@
 import type { SwapGoal, SwapPlanInput } from "@feedaudit/offpolicy";
-import type { GateOptions } from "../../exposure/options";
+import type { BasisOptions } from "../../exposure/node/given-basis";
 import type { FileOptions } from "../../node/file-options";
 
 /** Today's traffic, as a log, its stored counts or a click rate, and what the experiment is to achieve. */
@@ -7,4 +7,4 @@ export interface PlanOptions
   extends Partial<FileOptions>,
     SwapGoal,
     Pick<SwapPlanInput, "clickRate" | "slots">,
-    Pick<GateOptions, "length"> {}
+    Pick<BasisOptions, "length" | "exposure"> {}

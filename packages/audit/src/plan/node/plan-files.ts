@@ -1,6 +1,8 @@
 import { InputError } from "@feedaudit/contract";
 import { checkSwapGoal, planSwaps, type SwapGoal } from "@feedaudit/offpolicy";
 import type { LogHandle, Source } from "@feedaudit/read";
+import { BASIS_RULES } from "../../exposure/node/given-basis";
+import { readSavedExposure } from "../../exposure/node/saved-exposure";
 import { surveyForExposure } from "../../exposure/node/survey-log";
 import { GATE_RULES, type GateOptions } from "../../exposure/options";
 import { gatedPositionBias } from "../../exposure/position-bias";
@@ -9,7 +11,7 @@ import { FILE_RULES } from "../../node/file-options";
 import { withJobLog } from "../../node/job-log";
 import { type Conflict, checkOptions, HANDED_ON, pickOptions, type Rules } from "../../option-rules";
 import { Pace } from "../pace";
-import { planLog, type Traffic } from "../plan-log";
+import { expectedSeverity, planLog, type Traffic } from "../plan-log";
 import type { PlanReport } from "../result";
 import type { PlanOptions } from "./options";
 
@@ -25,6 +27,7 @@ const RULES: Rules<PlanOptions> = {
   ...FILE_RULES,
   ...GOAL_RULES,
   length: GATE_RULES.length,
+  exposure: BASIS_RULES.exposure,
   clickRate: HANDED_ON,
   slots: HANDED_ON,
 };
@@ -71,9 +74,13 @@ async function readTraffic(
 }
 
 export async function plan(options: PlanOptions): Promise<PlanReport> {
-  checkOptions(options, RULES, [RATE_CONFLICT]);
+  checkOptions(options, RULES, [
+    RATE_CONFLICT,
+    { these: ["severity"], those: ["exposure"], why: "each says what to expect" },
+  ]);
   const goal = checkSwapGoal(pickOptions<SwapGoal>(options, GOAL_RULES));
-  const { files, clickRate, slots, length } = options;
+  const { files, clickRate, slots, length, exposure } = options;
+  const saved = exposure === undefined ? undefined : await readSavedExposure(exposure);
   if (files === undefined) {
     if (clickRate === undefined) {
       throw new InputError({
@@ -82,11 +89,9 @@ export async function plan(options: PlanOptions): Promise<PlanReport> {
         expected: "a rate such as 0.03, or a log to plan from",
       });
     }
-    return {
-      plan: planSwaps({ ...goal, clickRate, slots }),
-      severityFrom: goal.severity === undefined ? "unknown" : "given",
-    };
+    const { severity, severityFrom } = expectedSeverity(goal, saved?.(null));
+    return { plan: planSwaps({ ...goal, severity, clickRate, slots }), severityFrom };
   }
   const traffic = await withJobLog({ ...options, files }, {}, (log) => readTraffic(log, { length }));
-  return reportGroups(traffic, (group) => planLog(group, goal, length));
+  return reportGroups(traffic, (group) => planLog({ ...group, saved: saved?.(group.key) }, goal, length));
 }

@@ -5,7 +5,7 @@ import type { Batch } from "@feedaudit/read";
 import { ReadersValuer } from "../../evaluate/node/by-readers";
 import { FeedReorderer, type ScoredFeeds } from "../reorder-feeds";
 import type { ClickCost, RerankingsResult } from "../result";
-import type { Basis } from "./bases";
+import type { FloorBasis } from "./bases";
 
 /** What all the groups of a log share. */
 export interface Setting {
@@ -36,7 +36,7 @@ export class RerankedGroup {
   /** `valued` leaves out the feeds that exposure was measured without. */
   constructor(
     private readonly setting: Setting,
-    private readonly basis: Basis,
+    private readonly basis: FloorBasis,
     private readonly valued: (batch: Batch) => Batch,
   ) {
     // A floor of 0 sorts by score, which tells the cost of the scores apart from that of a floor.

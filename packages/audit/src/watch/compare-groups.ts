@@ -1,0 +1,54 @@
+import { compareEstimates } from "@feedaudit/offpolicy";
+import { rounded } from "../log-report";
+import { type Figure, gistsOf, type WatchedReport } from "./figures";
+import { withoutPeriod } from "./periods";
+import type { GroupComparison, GroupFindings } from "./result";
+
+type Keyed = Figure & { key: string; within?: string };
+
+function partition<Entry>(entries: Entry[], keyOf: (entry: Entry) => unknown): Entry[][] {
+  const parts = new Map<unknown, Entry[]>();
+  for (const entry of entries) parts.get(keyOf(entry))?.push(entry) ?? parts.set(keyOf(entry), [entry]);
+  return [...parts.values()];
+}
+
+const PREFERRED: readonly Figure["name"][] = ["severity", "exposed"];
+
+/** The preferred figure gives way to its stand-in only where most groups, or all but one, lack it. */
+function bestAnswered(figures: Keyed[]): Keyed[] {
+  const preferred = figures.filter(({ name }) => PREFERRED.includes(name));
+  const others = figures.filter(({ name }) => !PREFERRED.includes(name));
+  return preferred.length >= Math.max(2, others.length / 2) ? preferred : others;
+}
+
+/**
+ * Whether the groups of a job's report really differ in its headline figure: one comparison, or one for each target.
+ * With both `by` and `every`, each value of `by` has its periods compared. None is made of fewer than two figures.
+ */
+export function compareGroups(report: WatchedReport): GroupFindings {
+  const isNested = report.source?.periods !== undefined && report.source.columns.by !== undefined;
+  const gists = gistsOf(report);
+  const all = gists.flatMap(({ key = "", figures }) =>
+    figures.map((figure): Keyed => ({ ...figure, key, within: isNested ? withoutPeriod(key) : undefined })),
+  );
+  const compared = partition(all, ({ of }) => of)
+    .flatMap((figures) => partition(bestAnswered(figures), ({ within }) => within))
+    .filter((figures) => figures.length > 1);
+  const comparisons = compared.map((estimates): GroupComparison => {
+    const [{ name, of, within, onCurve }] = estimates;
+    const { standOut, ...test } = compareEstimates({ estimates, comparisons: compared.length });
+    return rounded({
+      figure: name,
+      of,
+      within,
+      ...test,
+      standOut: standOut.map(({ index, difference }) => ({ key: estimates[index].key, difference })),
+      sharesCurve: estimates.every((each) => onCurve && each.onCurve?.curve === onCurve.curve),
+      values: estimates.map(({ key, estimate, interval }) => ({ key, estimate, interval })),
+    });
+  });
+  const refused = gists.flatMap(({ key = "", refusal }) =>
+    refusal ? { key, reason: refusal.reason, message: refusal.message } : [],
+  );
+  return { comparisons, refused };
+}
