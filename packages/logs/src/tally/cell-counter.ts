@@ -8,6 +8,8 @@ import { RowCoder } from "./row-coder";
 import type { Cells, FeedProfiles } from "./tally";
 
 const ROWS_AT_A_TIME = 2 ** 14;
+/** The grid may have this many cells for each row so far. Empty ones cost time, unless more rows will fill them. */
+const CELLS_PER_ROW = { early: 16, last: 1 };
 
 function largest(items: Uint32Array, start: number, end: number): number {
   let found = 0;
@@ -29,16 +31,15 @@ export class CellCounter {
   private readonly chains: CellChains;
 
   constructor(private readonly has: { feedOffsets: boolean; displayed: boolean }) {
-    const width = countersPerCell(has.displayed);
-    this.grid = new CellGrid(width);
-    this.chains = new CellChains(width);
+    this.grid = new CellGrid(countersPerCell(has.displayed));
+    this.chains = new CellChains(countersPerCell(has.displayed));
   }
 
   /** Takes a batch whose columns fit together. */
   add(log: Log): void {
     const { feedOffsets, items } = log;
     for (let start = 0, feed = 0; start < items.length; ) {
-      if (this.waiting >= this.mostWaiting) this.countWaiting();
+      if (this.waiting >= this.mostWaiting) this.countWaiting(CELLS_PER_ROW.early);
       const first = feed;
       let end = Math.min(start + ROWS_AT_A_TIME, items.length);
       if (feedOffsets) {
@@ -58,9 +59,14 @@ export class CellCounter {
     }
   }
 
+  /** How many cells there are, less any that only the latest rows have. It is 0 while they fit the grid. */
+  get knownCells(): number {
+    return this.chains.size;
+  }
+
   /** The counts so far, in order of item. */
   finish(): Cells {
-    this.countWaiting();
+    this.countWaiting(CELLS_PER_ROW.last);
     const store = this.grid ?? this.chains;
     const writer = new CellWriter(store.size, this.coder, this.has);
     store.copyTo(writer);
@@ -71,12 +77,12 @@ export class CellCounter {
     return this.coder.profiles.finish();
   }
 
-  private countWaiting(): void {
+  private countWaiting(cellsPerRow: number): void {
     const { itemCount, waiting, chains } = this;
     const [items, codes] = [this.items.subarray(0, waiting), this.codes.subarray(0, waiting)];
     const rows = { items, codes, itemCount, placeCount: this.coder.placeRanks.length };
     this.waiting = 0;
-    if (this.grid?.tryToCount(rows)) return;
+    if (this.grid?.tryToCount(rows, cellsPerRow)) return;
     this.grid?.copyTo(chains);
     this.grid = undefined;
     chains.count(rows);

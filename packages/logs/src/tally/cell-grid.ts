@@ -1,8 +1,6 @@
 import { type CellSink, type CodedRows, PLACE_SHIFT } from "./coded-rows";
 
 const MOST_CELLS = 2 ** 21;
-/** A grid may have this many cells for each row so far, which keeps the tally of a small group small. */
-const CELLS_PER_ROW = 16;
 
 /**
  * Counters for every item at every place: the fastest way to count, while there are few enough of both. A counter
@@ -23,18 +21,13 @@ export class CellGrid {
   }
 
   /** Counts the rows, unless the grid would grow too large for them. */
-  tryToCount({ items, codes, itemCount, placeCount }: CodedRows): boolean {
+  tryToCount({ items, codes, itemCount, placeCount }: CodedRows, cellsPerRow: number): boolean {
     this.rows += items.length;
-    if (itemCount * placeCount > Math.min(MOST_CELLS, CELLS_PER_ROW * this.rows)) return false;
+    const room = Math.max(this.itemRoom * this.placeCount, Math.min(MOST_CELLS, cellsPerRow * this.rows));
+    if (itemCount * placeCount > room) return false;
     if (itemCount > this.itemRoom || placeCount > this.placeCount) this.resize(itemCount, placeCount);
     this.itemCount = itemCount;
-    const { counters, carries, width } = this;
-    for (let row = 0; row < items.length; row++) {
-      const code = codes[row];
-      const cell = (Math.imul(items[row], placeCount) + (code >> PLACE_SHIFT)) | 0;
-      const at = Math.imul(cell, width) | (code & (width - 1));
-      if (counters[at]++ === 255) carries[at] += 256;
-    }
+    countInGrid(items, codes, placeCount * this.width, this.width, this.counters, this.carries);
     return true;
   }
 
@@ -76,5 +69,20 @@ export class CellGrid {
     this.carries = widen(this.carries, new Int32Array(itemRoom * to));
     this.itemRoom = itemRoom;
     this.placeCount = placeCount;
+  }
+}
+
+function countInGrid(
+  items: Uint32Array,
+  codes: Int32Array,
+  perItem: number,
+  width: number,
+  counters: Uint8Array,
+  carries: Int32Array,
+): void {
+  for (let row = 0; row < items.length; row++) {
+    const code = codes[row];
+    const at = (Math.imul(items[row], perItem) + Math.imul(code >> PLACE_SHIFT, width)) | (code & (width - 1));
+    if (counters[at]++ === 255) carries[at] += 256;
   }
 }

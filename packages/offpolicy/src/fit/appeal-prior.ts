@@ -18,32 +18,48 @@ const KNOTS = Math.ceil(Math.log(2 ** 16) / SPACING) + 2;
 const PRIOR_CLICKS = 2;
 const SHAPE = { least: 0.5, most: 6 };
 
-/** The ranker knows something, so an item's prior mean is that of the items that it puts in the same place. */
-export function fitAppealPrior({ clicks, looks, places }: ItemEvidence): AppealPrior {
-  const total = (values: Float64Array): number => values.reduce((sum, value) => sum + value, 0);
-  const overall = total(clicks) / total(looks);
-  // Past a few clicks an item's own rate is known, and more of them should not let it speak for the rest.
-  const weights = looks.map((each) => 1 / (1 + (each * overall) / 2));
+function total(values: Float64Array): number {
+  let sum = 0;
+  for (let at = 0; at < values.length; at++) sum += values[at];
+  return sum;
+}
+
+/** Past a few clicks an item's own rate is known, and more of them should not let it speak for the rest. */
+function weightOf(looks: number, overall: number): number {
+  return 1 / (1 + (looks * overall) / 2);
+}
+
+function ratesAtKnots({ clicks, looks, places }: ItemEvidence, overall: number): Float64Array {
   const knotClicks = new Float64Array(KNOTS).fill(PRIOR_CLICKS);
   const knotLooks = new Float64Array(KNOTS).fill(PRIOR_CLICKS / overall);
   for (let item = 0; item < clicks.length; item++) {
     const knot = Math.floor(places[item] / SPACING);
-    const beyond = places[item] / SPACING - knot;
-    knotClicks[knot] += (1 - beyond) * weights[item] * clicks[item];
-    knotLooks[knot] += (1 - beyond) * weights[item] * looks[item];
-    knotClicks[knot + 1] += beyond * weights[item] * clicks[item];
-    knotLooks[knot + 1] += beyond * weights[item] * looks[item];
+    const weight = weightOf(looks[item], overall);
+    const beyond = weight * (places[item] / SPACING - knot);
+    knotClicks[knot] += (weight - beyond) * clicks[item];
+    knotLooks[knot] += (weight - beyond) * looks[item];
+    knotClicks[knot + 1] += beyond * clicks[item];
+    knotLooks[knot + 1] += beyond * looks[item];
   }
-  const rates = knotClicks.map((count, knot) => count / knotLooks[knot]);
-  const means = places.map((place) => {
-    const knot = Math.floor(place / SPACING);
-    return rates[knot] + (place / SPACING - knot) * (rates[knot + 1] - rates[knot]);
-  });
-  let [excess, scale] = [0, 0];
+  return knotClicks.map((count, knot) => count / knotLooks[knot]);
+}
+
+/** The ranker knows something, so an item's prior mean is that of the items that it puts in the same place. */
+export function fitAppealPrior(evidence: ItemEvidence): AppealPrior {
+  const { clicks, looks, places } = evidence;
+  const overall = total(clicks) / total(looks);
+  const rates = ratesAtKnots(evidence, overall);
+  const means = new Float64Array(places.length);
+  let excess = 0;
+  let scale = 0;
   for (let item = 0; item < clicks.length; item++) {
+    const knot = Math.floor(places[item] / SPACING);
+    means[item] = rates[knot] + (places[item] / SPACING - knot) * (rates[knot + 1] - rates[knot]);
+    const weight = weightOf(looks[item], overall);
     const expected = means[item] * looks[item];
-    excess += weights[item] ** 2 * ((clicks[item] - expected) ** 2 - clicks[item]);
-    scale += (weights[item] * expected) ** 2;
+    const residual = clicks[item] - expected;
+    excess += weight * weight * (residual * residual - clicks[item]);
+    scale += weight * weight * expected * expected;
   }
   return { means, shape: Math.max(SHAPE.least, scale / Math.max(excess, scale / SHAPE.most)) };
 }

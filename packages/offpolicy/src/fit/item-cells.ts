@@ -1,5 +1,5 @@
-import { MAX_RANK } from "@feedaudit/contract";
 import type { Numbering } from "../input/identifiers";
+import { largestOf } from "./levels";
 
 /** Checked counts, an entry per row or cell. `clicks` is whichever outcome is fitted: it may be displays. */
 export interface CheckedCounts {
@@ -38,16 +38,20 @@ function varies(values: Uint16Array | undefined): values is Uint16Array {
 
 const LEFT_OUT = 2 ** 32 - 1;
 
+/** Returns whether the entries are in order of item already, as a tally's are. */
 function countEntries(
   numbers: Uint32Array,
   clicks: Float64Array,
   sizes: Uint32Array,
   totals: Float64Array,
-): void {
-  for (let entry = 0; entry < numbers.length; entry++) {
+): boolean {
+  let isOrdered = true;
+  for (let entry = 0, previous = 0; entry < numbers.length; previous = numbers[entry++]) {
+    if (numbers[entry] < previous) isOrdered = false;
     sizes[numbers[entry]]++;
     totals[numbers[entry]] += clicks[entry];
   }
+  return isOrdered;
 }
 
 /** Turns each item's size into where its cells start, or LEFT_OUT where its own effect would explain them fully. */
@@ -64,38 +68,49 @@ function placeItems(sizes: Uint32Array, totals: Float64Array, itemEffects: boole
   return offsets.subarray(0, kept + 1);
 }
 
-function orderEntries(numbers: Uint32Array, starts: Uint32Array, order: Uint32Array): void {
+function orderEntries(numbers: Uint32Array, starts: Uint32Array, size: number): Uint32Array {
+  const order = new Uint32Array(size);
   for (let entry = 0; entry < numbers.length; entry++) {
     if (starts[numbers[entry]] !== LEFT_OUT) order[starts[numbers[entry]]++] = entry;
   }
+  return order;
 }
 
-// Gathering one column at a time misses the cache far less than scattering all of them at once.
-function gather<Column extends Uint16Array | Float64Array>(
-  from: Column,
-  order: Uint32Array,
-  into: Column,
-): Column {
-  for (let cell = 0; cell < order.length; cell++) into[cell] = from[order[cell]];
-  return into;
+type EntryColumns = Omit<CheckedCounts, "items">;
+
+function gather({ ranks, feedLengths, impressions, clicks }: EntryColumns, order: Uint32Array): EntryColumns {
+  const { length } = order;
+  const [toImpressions, toClicks] = [new Float64Array(length), new Float64Array(length)];
+  const [toRanks, toLengths] = [new Uint16Array(length), feedLengths && new Uint16Array(length)];
+  const gathered = { impressions: toImpressions, clicks: toClicks, ranks: toRanks, feedLengths: toLengths };
+  for (let cell = 0; cell < length; cell++) {
+    const entry = order[cell];
+    toImpressions[cell] = impressions[entry];
+    toClicks[cell] = clicks[entry];
+    toRanks[cell] = ranks[entry];
+    if (toLengths && feedLengths) toLengths[cell] = feedLengths[entry];
+  }
+  return gathered;
 }
 
-function sortByItem(
-  { items, ranks, feedLengths, impressions, clicks }: CheckedCounts,
-  itemEffects: boolean,
-): ItemCells {
+/** Columns that need no change are shared with `counts`, unless `isCopied`. */
+function sortByItem({ items, ...counts }: CheckedCounts, itemEffects: boolean, isCopied: boolean): ItemCells {
   const starts = new Uint32Array(items.count);
   const totals = new Float64Array(items.count);
-  countEntries(items.numbers, clicks, starts, totals);
+  const isOrdered = countEntries(items.numbers, counts.clicks, starts, totals);
   const offsets = placeItems(starts, totals, itemEffects);
-  const order = new Uint32Array(offsets[offsets.length - 1]);
-  orderEntries(items.numbers, starts, order);
+  const size = offsets[offsets.length - 1];
+  const columns = { ...counts, feedLengths: varies(counts.feedLengths) ? counts.feedLengths : undefined };
+  const { impressions, clicks, ranks, feedLengths } =
+    isOrdered && size === items.numbers.length && !isCopied
+      ? columns
+      : gather(columns, orderEntries(items.numbers, starts, size));
   return {
     offsets,
-    impressions: gather(impressions, order, new Float64Array(order.length)),
-    clicks: gather(clicks, order, new Float64Array(order.length)),
-    ranks: gather(ranks, order, new Uint16Array(order.length)),
-    feedLengths: varies(feedLengths) ? gather(feedLengths, order, new Uint16Array(order.length)) : undefined,
+    impressions,
+    clicks,
+    ranks,
+    feedLengths,
     itemClicks: new Float64Array(offsets.length - 1),
     itemImpressions: new Float64Array(offsets.length - 1),
     itemEffects,
@@ -107,7 +122,7 @@ function sortByItem(
 
 /** Empties each (item, rank) that has too few impressions, pooled over feed lengths. */
 function emptySmallCells({ offsets, ranks, impressions, clicks }: ItemCells, minImpressions: number): void {
-  const pooled = new Float64Array(MAX_RANK + 1);
+  const pooled = new Float64Array(largestOf(ranks) + 1);
   for (let item = 0; item + 1 < offsets.length; item++) {
     const [start, end] = [offsets[item], offsets[item + 1]];
     for (let cell = start; cell < end; cell++) pooled[ranks[cell]] += impressions[cell];
@@ -147,7 +162,7 @@ export function groupByItem(
   counts: CheckedCounts,
   options: { itemEffects: boolean; minImpressions: number },
 ): ItemCells {
-  const cells = sortByItem(counts, options.itemEffects);
+  const cells = sortByItem(counts, options.itemEffects, options.minImpressions > 1);
   countEvidence(cells);
   cells.neverMoves = cells.itemsUsed === 0 && counts.clicks.some((clicks) => clicks > 0);
   if (options.minImpressions > 1) {

@@ -1,5 +1,6 @@
 import type { ItemEvidence } from "./appeal-prior";
 import type { CheckedCounts } from "./item-cells";
+import { largestOf } from "./levels";
 
 /** Each item's clicks, looks and mean log rank, under an exposure that is indexed by rank. */
 export function sumEvidence(
@@ -23,6 +24,6 @@ export function sumEvidence(
 
 /** `rank^−severity`, indexed by rank, down to the deepest of these. */
 export function powerLawAt(ranks: Uint16Array, severity: number): Float64Array {
-  const last = ranks.reduce((deepest, rank) => Math.max(deepest, rank), 1);
+  const last = Math.max(1, largestOf(ranks));
   return new Float64Array(last + 1).map((_, rank) => Math.max(1, rank) ** -severity);
 }

@@ -1,5 +1,3 @@
-import { inBlocks } from "../statistics/blocks";
-
 /** The free curve ends here. Up to it, each rank and each feed length normally has a level of its own. */
 export const MAX_CURVE_RANK = 300;
 
@@ -44,28 +42,16 @@ export function numberLevels(
   return { numbers, count };
 }
 
-function addTotals(
-  values: Uint16Array,
-  amounts: Float64Array,
-  totals: Float64Array,
-  first: number,
-  last: number,
-): number {
+/** The largest rank or length, or 0 where there is none. */
+export function largestOf(values: Uint16Array): number {
   let largest = 0;
-  for (let index = first; index < last; index++) {
-    const value = values[index];
-    totals[value] += amounts[index];
-    if (value > largest) largest = value;
-  }
+  for (let index = 0; index < values.length; index++) if (values[index] > largest) largest = values[index];
   return largest;
 }
 
 /** Sums `amounts` by rank or length. The result is indexed by that value and ends at the largest. */
 export function totalsBy(values: Uint16Array, amounts: Float64Array): Float64Array {
-  const totals = new Float64Array(2 ** 16);
-  let largest = 0;
-  inBlocks(values.length, (first, last) => {
-    largest = Math.max(largest, addTotals(values, amounts, totals, first, last));
-  });
-  return totals.slice(0, largest + 1);
+  const totals = new Float64Array(largestOf(values) + 1);
+  for (let index = 0; index < values.length; index++) totals[values[index]] += amounts[index];
+  return totals;
 }

@@ -2,6 +2,7 @@ import type { FreeCurve } from "../bias/free-curve";
 import type { PreparedAudit } from "../bias/prepare-audit";
 import type { PowerLaw } from "../bias/severity";
 import { groupByItem } from "../fit/item-cells";
+import { largestOf } from "../fit/levels";
 import type { TrustCounts } from "./trust";
 
 /** The fits that take the position model at its word. */
@@ -47,14 +48,14 @@ export function trustCounts(audit: PreparedAudit, { powerLaw, free }: PlainFit):
   const { design, point } = powerLaw.fit;
   const { reach, lengthSlots } = design;
   const cells = groupByItem(counts, { itemEffects: false, minImpressions });
-  const lengthFactors = new Float64Array(2 ** 16);
   const fitted = reach ? undefined : design.cells.feedLengths;
+  const { feedLengths, ranks } = cells;
+  const lengthFactors = new Float64Array(fitted && feedLengths ? largestOf(feedLengths) + 1 : 0);
   const usual = point.lengthFactors[design.lengthClicks.indexOf(Math.max(...design.lengthClicks))];
   fitted?.forEach((length, cell) => {
     lengthFactors[length] = point.lengthFactors[lengthSlots[cell]] / usual;
   });
-  const served = cells.impressions.slice();
-  const { feedLengths, ranks } = cells;
+  const served = reach || fitted ? cells.impressions.slice() : cells.impressions;
   if (reach) for (let cell = 0; cell < served.length; cell++) served[cell] *= reach[1] / reach[ranks[cell]];
   else if (fitted && feedLengths)
     for (let cell = 0; cell < served.length; cell++) served[cell] *= lengthFactors[feedLengths[cell]];

@@ -21,6 +21,9 @@ export interface TrustCounts {
   exposure: Float64Array;
 }
 
+/** An instrument's sums, by cluster and then rank. */
+type RankSums = Record<"sums" | "squares" | "rows", Float64Array>;
+
 /** An item that is nearly always clicked cannot gain higher up, which would pass for trust in the others. */
 function isSaturated({ offsets, impressions, clicks }: ItemCells, item: number): boolean {
   for (let cell = offsets[item]; cell < offsets[item + 1]; cell++)
@@ -57,11 +60,12 @@ export class TrustModel {
   private clicksOnLevels: Matrix | undefined;
   /** One item's share of its looks at each level that it touches. */
   private readonly shares: Float64Array;
-  private readonly touched: number[] = [];
+  private readonly touched: Uint16Array;
+  private touchedCount = 0;
 
   constructor(private readonly counts: TrustCounts) {
     const { cells, served, exposure } = counts;
-    const { offsets, ranks, itemClicks } = cells;
+    const { ranks, itemClicks } = cells;
     ({ numbers: this.levels, count: this.levelCount } = numberLevels(totalsBy(ranks, served), OWN_LEVELS));
     this.deep = deepWeights(
       totalsBy(
@@ -70,19 +74,10 @@ export class TrustModel {
       ),
     );
     this.shares = new Float64Array(this.levelCount);
+    this.touched = new Uint16Array(this.levelCount);
     const logRanks = exposure.map((_, rank) => Math.log(Math.max(1, rank)));
     [this.clicks, this.looks, this.places] = [0, 1, 2].map(() => new Float64Array(itemClicks.length));
-    for (let item = 0; item < itemClicks.length; item++) {
-      let [looks, moment] = [0, 0];
-      for (let cell = offsets[item]; cell < offsets[item + 1]; cell++) {
-        looks += served[cell] * exposure[ranks[cell]];
-        moment += served[cell] * exposure[ranks[cell]] * logRanks[ranks[cell]];
-      }
-      if (isSaturated(cells, item)) continue;
-      this.clicks[item] = itemClicks[item];
-      this.looks[item] = looks;
-      this.places[item] = looks > 0 ? moment / looks : 0;
-    }
+    for (let item = 0; item < itemClicks.length; item++) this.describeItem(item, logRanks);
     const { means, shape } = fitAppealPrior({ clicks: this.clicks, looks: this.looks, places: this.places });
     this.priorClicks = Math.max(2, shape);
     this.priorLooks = means.map((mean) => this.priorClicks / mean);
@@ -126,66 +121,100 @@ export class TrustModel {
     return this.inverseAppeal(item, others + look / this.inverseAppeal(item, others));
   }
 
-  /** Calls `visit` with each item that has looks at several cells, once `shares` and `touched` describe it. */
-  private forEachItem(visit: (item: number, start: number, end: number) => void): void {
+  private describeItem(item: number, logRanks: Float64Array): void {
     const { cells, served, exposure } = this.counts;
     const { offsets, ranks } = cells;
-    const { shares, touched, levels, looks } = this;
-    for (let item = 0; item < looks.length; item++) {
-      const [start, end] = [offsets[item], offsets[item + 1]];
-      if (end - start < 2 || looks[item] === 0) continue;
-      for (let cell = start; cell < end; cell++) {
-        const share = (served[cell] * exposure[ranks[cell]]) / looks[item];
-        if (!(share > 0)) continue;
-        if (shares[levels[ranks[cell]]] === 0) touched.push(levels[ranks[cell]]);
-        shares[levels[ranks[cell]]] += share;
-      }
-      visit(item, start, end);
-      while (touched.length > 0) shares[touched.pop() as number] = 0;
+    if (isSaturated(cells, item)) return;
+    let looks = 0;
+    let moment = 0;
+    for (let cell = offsets[item], end = offsets[item + 1]; cell < end; cell++) {
+      const look = served[cell] * exposure[ranks[cell]];
+      looks += look;
+      moment += look * logRanks[ranks[cell]];
     }
+    this.clicks[item] = cells.itemClicks[item];
+    this.looks[item] = looks;
+    this.places[item] = looks > 0 ? moment / looks : 0;
+  }
+
+  /** Makes `shares` and `touched` describe an item. False where it has no looks at several cells, and tells nothing. */
+  private turnTo(item: number): boolean {
+    const { cells, served, exposure } = this.counts;
+    const { offsets, ranks } = cells;
+    const { shares, touched, levels } = this;
+    if (offsets[item + 1] - offsets[item] < 2 || this.looks[item] === 0) return false;
+    for (let at = 0; at < this.touchedCount; at++) shares[touched[at]] = 0;
+    const perLook = 1 / this.looks[item];
+    let count = 0;
+    for (let cell = offsets[item], end = offsets[item + 1]; cell < end; cell++) {
+      const share = served[cell] * exposure[ranks[cell]] * perLook;
+      const level = levels[ranks[cell]];
+      if (!(share > 0)) continue;
+      if (shares[level] === 0) touched[count++] = level;
+      shares[level] += share;
+    }
+    this.touchedCount = count;
+    return true;
   }
 
   private normalEquations(logRanks: Float64Array): { matrix: Matrix; target: Float64Array } {
-    const { cells, served, exposure } = this.counts;
-    const { shares, touched, levels } = this;
     const [matrix, target] = [zeroMatrix(this.levelCount), new Float64Array(this.levelCount)];
-    this.forEachItem((item, start, end) => {
-      const weight = this.looks[item] * this.inverseAppeal(item, cells.itemClicks[item]);
-      for (const level of touched) {
-        const row = matrix[level];
-        row[level] += weight * shares[level];
-        for (const other of touched) row[other] -= weight * shares[level] * shares[other];
-      }
-      for (let cell = start; cell < end; cell++) {
-        const rank = cells.ranks[cell];
-        target[levels[rank]] += served[cell] * exposure[rank] * (logRanks[rank] - this.places[item]);
-      }
-    });
+    for (let item = 0; item < this.looks.length; item++)
+      if (this.turnTo(item)) this.addEquations(item, logRanks, matrix, target);
     return { matrix, target };
   }
 
-  private sumInstrument(logRanks: Float64Array, cancelling: Float64Array): InstrumentSums {
+  private addEquations(item: number, logRanks: Float64Array, matrix: Matrix, target: Float64Array): void {
     const { cells, served, exposure } = this.counts;
-    const { ranks, clicks, impressions } = cells;
+    const { offsets, ranks } = cells;
+    const { shares, touched, touchedCount, levels } = this;
+    const weight = this.looks[item] * this.inverseAppeal(item, cells.itemClicks[item]);
+    for (let one = 0; one < touchedCount; one++) {
+      const row = matrix[touched[one]];
+      const weighted = weight * shares[touched[one]];
+      row[touched[one]] += weighted;
+      for (let other = 0; other < touchedCount; other++) row[touched[other]] -= weighted * shares[touched[other]];
+    }
+    const place = this.places[item];
+    for (let cell = offsets[item], end = offsets[item + 1]; cell < end; cell++) {
+      const rank = ranks[cell];
+      target[levels[rank]] += served[cell] * exposure[rank] * (logRanks[rank] - place);
+    }
+  }
+
+  private addInstrument(item: number, logRanks: Float64Array, cancelling: Float64Array, into: RankSums): void {
+    const { cells, served, exposure } = this.counts;
+    const { offsets, ranks, clicks, impressions } = cells;
     const { levels, shares, touched } = this;
+    const { sums, squares, rows } = into;
+    const start = offsets[item];
+    const end = offsets[item + 1];
+    let centre = 0;
+    let rankSum = 0;
+    for (let at = 0; at < this.touchedCount; at++) centre += shares[touched[at]] * cancelling[touched[at]];
+    // Clusters follow an item's counts, so that they do not depend on its number.
+    for (let cell = start; cell < end; cell++) rankSum += ranks[cell] * impressions[cell];
+    const first = ((rankSum % CLUSTERS) * levels.length) | 0;
+    const inverseAppeal = this.inverseAppeal(item, cells.itemClicks[item]);
+    const place = this.places[item];
+    for (let cell = start; cell < end; cell++) {
+      const rank = ranks[cell];
+      const plain = logRanks[rank] - place;
+      const cancelled = cancelling[levels[rank]] - centre;
+      rows[first + rank] += served[cell] * exposure[rank] * (plain - cancelled * inverseAppeal);
+      if (clicks[cell] === 0) continue;
+      const value = exposure[rank] * (plain - cancelled * this.inverseAppealAtClick(item, cell));
+      sums[first + rank] += clicks[cell] * value;
+      squares[first + rank] += clicks[cell] * (1 - (clicks[cell] - 1) / impressions[cell]) * value * value;
+    }
+  }
+
+  private sumInstrument(logRanks: Float64Array, cancelling: Float64Array): InstrumentSums {
+    const { levels } = this;
     const [sums, squares, rows] = Array.from({ length: 3 }, () => new Float64Array(CLUSTERS * levels.length));
-    this.forEachItem((item, start, end) => {
-      let [centre, rankSum] = [0, 0];
-      for (const level of touched) centre += shares[level] * cancelling[level];
-      // Clusters follow an item's counts, so that they do not depend on its number.
-      for (let cell = start; cell < end; cell++) rankSum += ranks[cell] * impressions[cell];
-      const inverseAppeal = this.inverseAppeal(item, cells.itemClicks[item]);
-      for (let cell = start; cell < end; cell++) {
-        const rank = ranks[cell];
-        const at = (rankSum % CLUSTERS) * levels.length + rank;
-        const [plain, cancelled] = [logRanks[rank] - this.places[item], cancelling[levels[rank]] - centre];
-        rows[at] += served[cell] * exposure[rank] * (plain - cancelled * inverseAppeal);
-        if (clicks[cell] === 0) continue;
-        const value = exposure[rank] * (plain - cancelled * this.inverseAppealAtClick(item, cell));
-        sums[at] += clicks[cell] * value;
-        squares[at] += clicks[cell] * (1 - (clicks[cell] - 1) / impressions[cell]) * value * value;
-      }
-    });
+    const into = { sums, squares, rows };
+    for (let item = 0; item < this.looks.length; item++)
+      if (this.turnTo(item)) this.addInstrument(item, logRanks, cancelling, into);
     const used = Array.from(rows.keys()).filter((at) => rows[at] !== 0 || squares[at] !== 0);
     const pick = (column: Float64Array): number[] => used.map((at) => column[at]);
     return {
@@ -202,15 +231,16 @@ export class TrustModel {
     const { cells, exposure } = this.counts;
     const { levels, shares, touched } = this;
     const matrix = Array.from({ length: this.levelCount }, () => new Float64Array(levels.length));
-    this.forEachItem((item, start, end) => {
-      for (let cell = start; cell < end; cell++) {
+    for (let item = 0; item < this.looks.length; item++) {
+      if (!this.turnTo(item)) continue;
+      for (let cell = cells.offsets[item]; cell < cells.offsets[item + 1]; cell++) {
         if (cells.clicks[cell] === 0) continue;
         const rank = cells.ranks[cell];
         const weight = cells.clicks[cell] * exposure[rank] * this.inverseAppealAtClick(item, cell);
         matrix[levels[rank]][rank] += weight;
-        for (const level of touched) matrix[level][rank] -= weight * shares[level];
+        for (let at = 0; at < this.touchedCount; at++) matrix[touched[at]][rank] -= weight * shares[touched[at]];
       }
-    });
+    }
     return matrix;
   }
 }
