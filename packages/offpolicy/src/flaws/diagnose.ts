@@ -41,15 +41,15 @@ const TOO_ALIKE = refuse(
 
 /** `implied` is the highest severity that the items' slopes allow. */
 function checkSlope(
-  model: TrustModel,
+  model: TrustModel | undefined,
   plain: PlainFit,
   { lastRank }: PreparedAudit,
   criticalZ: number,
 ): { check: FitFlaws["slopeByAppeal"]; implied: number } {
+  if (!model) return { check: TOO_ALIKE, implied: Infinity };
   const { estimate } = plain.powerLaw.severity;
   const z = instrumentZ(model.instrument, { weights: inverseExposure(shapeOf(plain, lastRank), estimate) });
-  if (!Number.isFinite(z) || plain.powerLaw.fit.design.cells.clicksUsed < MIN_CLICKS)
-    return { check: TOO_ALIKE, implied: Infinity };
+  if (!Number.isFinite(z)) return { check: TOO_ALIKE, implied: Infinity };
   const tilted = tiltCurve(model.instrument, plain, lastRank, DEFAULT_LEVEL);
   const implied = tilted?.interval.high ?? Infinity;
   const change = Math.abs((tilted?.estimate ?? Infinity) - estimate);
@@ -103,7 +103,8 @@ export function diagnose(audit: PreparedAudit, plain: PlainFit, feedFlaws: FeedF
   const { lastRank, level = DEFAULT_LEVEL } = audit;
   const { criticalZ } = feedFlaws;
   const { interval } = plain.powerLaw.severity;
-  const model = new TrustModel(trustCounts(audit, plain));
+  const hasClicks = plain.powerLaw.fit.design.cells.clicksUsed >= MIN_CLICKS;
+  const model = hasClicks ? new TrustModel(trustCounts(audit, plain)) : undefined;
   const { check: slopeByAppeal, implied } = checkSlope(model, plain, audit, criticalZ);
   const flaws = { slopeByAppeal, company: boundCompany(feedFlaws.company, plain, audit) };
   const finding = { ...plain, lastRank, level, criticalZ };
@@ -133,7 +134,7 @@ export function diagnose(audit: PreparedAudit, plain: PlainFit, feedFlaws: FeedF
       confounded,
     );
   }
-  if (!isFound(slopeByAppeal)) return { flaws };
+  if (!model || !isFound(slopeByAppeal)) return { flaws };
   if (slopeByAppeal.z < 0)
     return isChosen
       ? { flaws, refusal: confounded, upperBound: Math.max(interval.high, implied) }
