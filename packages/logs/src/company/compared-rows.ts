@@ -19,17 +19,26 @@ export interface ComparedRows extends SampleRows {
   scratch: Float64Array;
 }
 
+/** Each item's clicks per look and its mean log rank, in turn. */
+function ratesAndPlaces(byItem: Float64Array): Float64Array {
+  const pairs = new Float64Array((2 * byItem.length) / ITEM_FIELDS);
+  for (let at = 0, from = 0; at < pairs.length; at += 2, from += ITEM_FIELDS) {
+    pairs[at] = byItem[from + CLICKS] / byItem[from + LOOKS] || 0;
+    pairs[at + 1] = byItem[from + MOMENTS] / byItem[from + LOOKS] || 0;
+  }
+  return pairs;
+}
+
 /** Fills `pulls`, and returns the spread of log rank. */
-function findPulls(rows: SampleRows, byItem: Float64Array, pulls: Float64Array): number {
+function findPulls(rows: SampleRows, pairs: Float64Array, pulls: Float64Array): number {
   const { ranks, weights, logRanks } = rows;
   const items = rows.items.ofRow;
   let rankSpread = 0;
   for (let row = 0; row < ranks.length; row++) {
-    const at = ITEM_FIELDS * items[row];
-    const looks = byItem[at + LOOKS] || 1;
-    const distance = logRanks[ranks[row]] - byItem[at + MOMENTS] / looks;
-    pulls[row] = ((weights ? weights[row] : 1) * byItem[at + CLICKS] * distance) / (ranks[row] * looks);
-    rankSpread += pulls[row] * distance;
+    const distance = logRanks[ranks[row]] - pairs[2 * items[row] + 1];
+    const pull = ((weights ? weights[row] : 1) / ranks[row]) * pairs[2 * items[row]] * distance;
+    pulls[row] = pull;
+    rankSpread += pull * distance;
   }
   return rankSpread;
 }
@@ -68,7 +77,7 @@ export function compareRows(sample: FeedSample, weighting: Weighting = {}): Comp
     byItem,
     cells: findCells(rows),
     pulls,
-    rankSpread: withoutNoise(findPulls(rows, byItem, pulls)),
+    rankSpread: withoutNoise(findPulls(rows, ratesAndPlaces(byItem), pulls)),
     scratch: new Float64Array(ranks.length),
   };
 }

@@ -82,7 +82,8 @@ function countInGrid(
 ): void {
   for (let row = 0; row < items.length; row++) {
     const code = codes[row];
-    const at = (Math.imul(items[row], perItem) + Math.imul(code >> PLACE_SHIFT, width)) | (code & (width - 1));
+    const at =
+      (Math.imul(items[row], perItem) + Math.imul(code >> PLACE_SHIFT, width)) | (code & (width - 1));
     if (counters[at]++ === 255) carries[at] += 256;
   }
 }

@@ -173,7 +173,8 @@ export class TrustModel {
       const row = matrix[touched[one]];
       const weighted = weight * shares[touched[one]];
       row[touched[one]] += weighted;
-      for (let other = 0; other < touchedCount; other++) row[touched[other]] -= weighted * shares[touched[other]];
+      for (let other = 0; other < touchedCount; other++)
+        row[touched[other]] -= weighted * shares[touched[other]];
     }
     const place = this.places[item];
     for (let cell = offsets[item], end = offsets[item + 1]; cell < end; cell++) {
@@ -182,7 +183,12 @@ export class TrustModel {
     }
   }
 
-  private addInstrument(item: number, logRanks: Float64Array, cancelling: Float64Array, into: RankSums): void {
+  private addInstrument(
+    item: number,
+    logRanks: Float64Array,
+    cancelling: Float64Array,
+    into: RankSums,
+  ): void {
     const { cells, served, exposure } = this.counts;
     const { offsets, ranks, clicks, impressions } = cells;
     const { levels, shares, touched } = this;
@@ -238,7 +244,8 @@ export class TrustModel {
         const rank = cells.ranks[cell];
         const weight = cells.clicks[cell] * exposure[rank] * this.inverseAppealAtClick(item, cell);
         matrix[levels[rank]][rank] += weight;
-        for (let at = 0; at < this.touchedCount; at++) matrix[touched[at]][rank] -= weight * shares[touched[at]];
+        for (let at = 0; at < this.touchedCount; at++)
+          matrix[touched[at]][rank] -= weight * shares[touched[at]];
       }
     }
     return matrix;
