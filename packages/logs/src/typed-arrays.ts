@@ -23,6 +23,11 @@ export function gatherColumn<Values extends Column>(values: Values, indexes: Uin
   const gathered = createLike(values, indexes.length);
   const [from, to] = [wordsOf(values), wordsOf(gathered)];
   if (to.length === indexes.length) for (let at = 0; at < indexes.length; at++) to[at] = from[indexes[at]];
-  else for (let at = 0; at < to.length; at++) to[at] = from[2 * indexes[at >> 1] + (at & 1)];
+  else
+    for (let at = 0; at < indexes.length; at++) {
+      const low = 2 * indexes[at];
+      to[2 * at] = from[low];
+      to[2 * at + 1] = from[low + 1];
+    }
   return gathered;
 }

@@ -20,7 +20,14 @@ export interface Fold<State> {
 /** A state for each value of `by`, sorted by key, or one with a null key. */
 export interface Folded<State> {
   source: Source;
-  groups: { key: string | null; state: State; itemTexts?: string[]; itemHashes?: Uint32Array }[];
+  groups: {
+    key: string | null;
+    state: State;
+    itemTexts?: string[];
+    itemHashes?: Uint32Array;
+    /** Only in the pass that makes a keyed digest. */
+    itemKeys?: BigUint64Array;
+  }[];
   /** What the numbers in `viewpoints` stand for. */
   viewpointLabels?: string[];
   /** The same for `queries`. */

@@ -54,7 +54,7 @@ export async function openRows(options: ReadOptions, feedLimits?: FeedLimits): P
   async function foldNow<State>(
     fold: Fold<State>,
     pass?: PassOptions,
-    copy?: Plan["copy"],
+    own?: Pick<Plan, "copy" | "secret">,
   ): Promise<Folded<State>> {
     const plan = await planFor(fold.columns, pass);
     const secondFiles = await files.secondFiles({
@@ -65,7 +65,7 @@ export async function openRows(options: ReadOptions, feedLimits?: FeedLimits): P
     const known = new Set(plan.dropped.keys());
     const folded = await foldPlan(
       database,
-      { plan: { ...plan, feedLimits, latest, copy }, secondFiles, learnt },
+      { plan: { ...plan, feedLimits, latest, ...own }, secondFiles, learnt },
       fold,
     );
     // A drop for a column's shape depends on the pass, and costs nothing to find again.
@@ -75,7 +75,11 @@ export async function openRows(options: ReadOptions, feedLimits?: FeedLimits): P
 
   function reduce(key: KeyObject | undefined, pass?: PassOptions): Promise<Reduced> {
     return digestLogs(
-      { options: optionsOf(pass), files, fold: (fold, own) => foldNow(fold, { ...pass, ...own }) },
+      {
+        options: optionsOf(pass),
+        files,
+        fold: (fold, own) => foldNow(fold, { ...pass, ...own }, { secret: key }),
+      },
       key,
     );
   }
@@ -91,7 +95,7 @@ export async function openRows(options: ReadOptions, feedLimits?: FeedLimits): P
       inTurn(async () => {
         const { writeRows } = await import("./tables/write-rows");
         return writeRows(database, await planFor(target.columns, pass), target, (fold, copy) =>
-          foldNow(fold, pass, copy),
+          foldNow(fold, pass, { copy }),
         );
       }),
     close: () => (closing ??= last.then(close)),

@@ -1,8 +1,14 @@
-import type { Cells, FeedProfiles, Tally } from "@feedaudit/logs";
+import { type Cells, type FeedProfiles, gatherColumn, type Tally } from "@feedaudit/logs";
 import { CELL_COUNTS } from "./layout";
 
 const DIGIT_BITS = 11;
 const DIGIT_MASK = 2 ** DIGIT_BITS - 1;
+
+/** Rows with their values in one column. The values move with them, so that each is fetched from afar only once. */
+interface Sorting {
+  rows: Uint32Array;
+  values: Uint32Array;
+}
 
 /**
  * The same tally in the one order that a digest stores. Items go by their keys or, without keys, by a hash of their
@@ -10,33 +16,49 @@ const DIGIT_MASK = 2 ** DIGIT_BITS - 1;
  */
 export function inStoredOrder(tally: Tally): Tally {
   const { cells, profiles, itemKeys } = tally;
-  const itemCount = cells.items.reduce((count, item) => Math.max(count, item + 1), 0);
-  const hasCell = new Uint8Array(itemCount);
-  for (const item of cells.items) hasCell[item] = 1;
+  const itemCount = countItems(cells.items);
   const sortKeys = itemKeys ? halves(itemKeys.subarray(0, itemCount)) : hashCounts(cells, itemCount);
-  const itemOrder = sortedRows(sortKeys).filter((item) => hasCell[item] === 1);
-  const numbers = new Uint32Array(itemCount);
-  itemOrder.forEach((item, number) => {
-    numbers[item] = number;
-  });
+  const itemOrder = withCells(sortedRows(sortKeys), cells.items);
 
   const { ranks, feedLengths } = cells;
-  const items = pick(numbers, cells.items);
+  const items = gatherColumn(inverse(itemOrder, itemCount), cells.items);
   const cellOrder = sortedRows(feedLengths ? [items, ranks, feedLengths] : [items, ranks]);
   return {
     ...tally,
     cells: pickRows({ ...cells, items }, cellOrder),
     ...(profiles && { profiles: pickRows(profiles, profileOrder(profiles)) }),
-    ...(itemKeys && {
-      itemKeys: new BigUint64Array(itemOrder.length).map((_, number) => itemKeys[itemOrder[number]]),
-    }),
+    ...(itemKeys && { itemKeys: pickKeys(itemKeys, itemOrder) }),
   };
+}
+
+function countItems(items: Uint32Array): number {
+  let count = 0;
+  for (let cell = 0; cell < items.length; cell++) count = Math.max(count, items[cell] + 1);
+  return count;
+}
+
+/** Those of all the items, in some `order`, that have a cell. */
+function withCells(order: Uint32Array, items: Uint32Array): Uint32Array {
+  const hasCell = new Uint8Array(order.length);
+  for (let cell = 0; cell < items.length; cell++) hasCell[items[cell]] = 1;
+  return hasCell.includes(0) ? order.filter((item) => hasCell[item] === 1) : order;
+}
+
+function inverse(order: Uint32Array, length: number): Uint32Array {
+  const places = new Uint32Array(length);
+  for (let place = 0; place < order.length; place++) places[order[place]] = place;
+  return places;
 }
 
 /** The high 32 bits of each key, then the low. Reading them in place is many times faster than BigInt arithmetic. */
 function halves(keys: BigUint64Array): Uint32Array[] {
   const words = new Uint32Array(keys.buffer, keys.byteOffset, 2 * keys.length);
-  return [1, 0].map((half) => new Uint32Array(keys.length).map((_, item) => words[2 * item + half]));
+  const [high, low] = [new Uint32Array(keys.length), new Uint32Array(keys.length)];
+  for (let item = 0; item < keys.length; item++) {
+    low[item] = words[2 * item];
+    high[item] = words[2 * item + 1];
+  }
+  return [high, low];
 }
 
 /** 64 bits per item, as two halves. Each is a sum over the item's cells, so their order does not matter. */
@@ -58,24 +80,29 @@ function hashCounts(cells: Cells, itemCount: number): Uint32Array[] {
 /** Row numbers sorted by the first column, then the second, and so on: a radix sort. */
 function sortedRows(columns: (Uint16Array | Uint32Array)[]): Uint32Array {
   const { length } = columns[0];
-  let order = new Uint32Array(length);
-  let next = new Uint32Array(length);
-  for (let row = 0; row < length; row++) order[row] = row;
+  const empty = (): Sorting => ({ rows: new Uint32Array(length), values: new Uint32Array(length) });
+  let [sorted, spare] = [empty(), empty()];
+  for (let row = 0; row < length; row++) sorted.rows[row] = row;
   for (const column of columns.toReversed()) {
-    for (let shift = 0; shift < column.BYTES_PER_ELEMENT * 8; shift += DIGIT_BITS) {
-      const starts = new Uint32Array(DIGIT_MASK + 2);
-      for (let row = 0; row < length; row++) starts[((column[row] >>> shift) & DIGIT_MASK) + 1]++;
-      const isOneDigit = starts.includes(length);
-      if (isOneDigit) continue;
-      for (let digit = 1; digit < starts.length; digit++) starts[digit] += starts[digit - 1];
-      for (let place = 0; place < length; place++) {
-        const row = order[place];
-        next[starts[(column[row] >>> shift) & DIGIT_MASK]++] = row;
-      }
-      [order, next] = [next, order];
-    }
+    sorted.values.set(gatherColumn(column, sorted.rows));
+    for (let shift = 0; shift < column.BYTES_PER_ELEMENT * 8; shift += DIGIT_BITS)
+      if (sortByDigit(sorted, spare, shift)) [sorted, spare] = [spare, sorted];
   }
-  return order;
+  return sorted.rows;
+}
+
+/** Fills `to`, unless all values have the same digit here. */
+function sortByDigit({ rows, values }: Sorting, to: Sorting, shift: number): boolean {
+  const starts = new Uint32Array(DIGIT_MASK + 2);
+  for (let at = 0; at < values.length; at++) starts[((values[at] >>> shift) & DIGIT_MASK) + 1]++;
+  if (starts.includes(values.length)) return false;
+  for (let digit = 1; digit < starts.length; digit++) starts[digit] += starts[digit - 1];
+  for (let at = 0; at < values.length; at++) {
+    const place = starts[(values[at] >>> shift) & DIGIT_MASK]++;
+    to.rows[place] = rows[at];
+    to.values[place] = values[at];
+  }
+  return true;
 }
 
 function profileOrder({ lengths, clickCounts, rankSums, rankSquareSums }: FeedProfiles): Uint32Array {
@@ -90,14 +117,12 @@ function profileOrder({ lengths, clickCounts, rankSums, rankSquareSums }: FeedPr
 
 function pickRows<Table extends Cells | FeedProfiles>(table: Table, rows: Uint32Array): Table {
   const columns = Object.entries(table).filter(([, column]) => column !== undefined);
-  return Object.fromEntries(columns.map(([name, column]) => [name, pick(column, rows)])) as Table;
+  return Object.fromEntries(columns.map(([name, column]) => [name, gatherColumn(column, rows)])) as Table;
 }
 
-function pick<Column extends Uint16Array | Uint32Array | Float64Array>(
-  column: Column,
-  rows: Uint32Array,
-): Column {
-  const picked = new (column.constructor as new (length: number) => Column)(rows.length);
-  for (let place = 0; place < rows.length; place++) picked[place] = column[rows[place]];
-  return picked;
+/** Keys are moved as plain words, under the name of another type of their width. */
+function pickKeys(keys: BigUint64Array, rows: Uint32Array): BigUint64Array {
+  return new BigUint64Array(
+    gatherColumn(new Float64Array(keys.buffer, keys.byteOffset, keys.length), rows).buffer,
+  );
 }

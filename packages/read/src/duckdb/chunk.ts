@@ -58,14 +58,19 @@ export class Chunk {
 
   /** A text column without nulls, decoded only at the rows asked for. */
   texts(name: string): (row: number) => string {
-    const bytes = this.engine.vector_get_data(this.vector(name), this.size * STRING_BYTES);
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+    const bytesAt = this.textBytes(name);
+    return (row) => utf8.decode(bytesAt(row));
+  }
+
+  /** The same in UTF-8. */
+  textBytes(name: string): (row: number) => Uint8Array {
+    const { buffer, byteOffset } = this.engine.vector_get_data(this.vector(name), this.size * STRING_BYTES);
+    const view = new DataView(buffer, byteOffset);
     return (row) => {
-      const at = row * STRING_BYTES;
-      const length = view.getUint32(at, true);
-      if (length <= INLINE_BYTES) return utf8.decode(bytes.subarray(at + 4, at + 4 + length));
-      const pointerAt = bytes.byteOffset + at + 8;
-      return utf8.decode(this.engine.get_data_from_pointer(bytes.buffer as ArrayBuffer, pointerAt, length));
+      const length = view.getUint32(row * STRING_BYTES, true);
+      const start = byteOffset + row * STRING_BYTES;
+      if (length <= INLINE_BYTES) return new Uint8Array(buffer, start + 4, length);
+      return this.engine.get_data_from_pointer(buffer as ArrayBuffer, start + 8, length);
     };
   }
 

@@ -1,3 +1,4 @@
+import type { KeyObject } from "node:crypto";
 import { alsoField, KINDS } from "../columns/also-read";
 import type { Mapping } from "../columns/mapping";
 import type { ReadingOrder } from "../columns/reading-order";
@@ -28,6 +29,8 @@ export interface Plan {
   feedLimits?: FeedLimits;
   /** What the latest pass over this log leaves for the next. */
   latest?: { numbering?: Numbering };
+  /** For a pass that makes a keyed digest. */
+  secret?: KeyObject;
   /** For a pass that writes its rows out again: what else to select, and the query that reads them once stored. */
   copy?: { select(selection: Selection, index: number): void; store(query: Query): Promise<Query> };
 }
@@ -49,7 +52,11 @@ function itemColumns({ item, query, queryJoinsItem }: Mapping): Column[] {
   return query && queryJoinsItem ? [query, ...item] : item;
 }
 
-function selectKeys(selection: Selection, mapping: Mapping, { options, needs, mappings }: Plan): void {
+function selectKeys(
+  selection: Selection,
+  mapping: Mapping,
+  { options, needs, mappings, secret }: Plan,
+): void {
   /** A key for each part of an id. `stable` gives keys that do not depend on how the files store it. */
   const keysOf = (columnsOf: (mapping: Mapping) => Column[]): { fast: string[]; stable: () => string[] } => {
     const read = (column: Column, asInteger: boolean): string => {
@@ -99,7 +106,7 @@ function selectKeys(selection: Selection, mapping: Mapping, { options, needs, ma
   selection.output("item", combinedKey([...item.fast, ...buckets]));
   if (options.itemHashes)
     selection.output("itemHash", shortHash(combinedKey([...item.stable(), ...buckets])));
-  if (!options.itemTexts) return;
+  if (!options.itemTexts && !secret) return;
   const texts = itemColumns(mapping).map((column) =>
     selection.read(column, textRule(column, { mayBeEmpty: true })),
   );

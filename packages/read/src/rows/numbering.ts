@@ -3,6 +3,7 @@ import { KeyIndex } from "@feedaudit/logs";
 import { asOption } from "../columns/find-column";
 import type { Chunk } from "../duckdb/chunk";
 import type { ReadOptions } from "../read-options";
+import type { ItemKeyer } from "./item-keyer";
 import { QueryNumbers } from "./query-numbers";
 import { type Spelling, ViewpointLabels } from "./viewpoint-labels";
 
@@ -45,7 +46,11 @@ export class Numbering {
   /** By a label's number in `labelIndex` or in a file of labels. */
   private readonly spellings: Spelling[] = [];
 
-  constructor(private readonly options: ReadOptions) {
+  /** With a `keyer`, items' texts go to it and are not kept. */
+  constructor(
+    private readonly options: ReadOptions,
+    readonly keyer?: ItemKeyer,
+  ) {
     this.labels = new ViewpointLabels(options);
   }
 
@@ -76,12 +81,20 @@ export class Numbering {
     if (groups) this.numberInGroups(words, groups, items);
     else if (words[1] === 0 && words[0] >>> 0 < SMALL_IDS) this.numberSmall(words, items);
     else itemIndexes[0].indexAll(words, items);
-    const parts: ((row: number) => string)[] = [];
-    while (chunk.has(`itemText${parts.length}`)) parts.push(chunk.texts(`itemText${parts.length}`));
-    for (let row = 0; parts.length > 0 && row < items.length; row++) {
-      const texts = itemTexts[groups ? groups[row] : 0];
-      if (items[row] === texts.length) texts.push(JSON.stringify(parts.map((textAt) => textAt(row))));
-    }
+    const parts: string[] = [];
+    while (chunk.has(`itemText${parts.length}`)) parts.push(`itemText${parts.length}`);
+    if (this.keyer)
+      this.keyer.addAll(
+        items,
+        groups,
+        parts.map((name) => chunk.textBytes(name)),
+      );
+    else if (parts.length > 0)
+      this.keepTexts(
+        items,
+        groups,
+        parts.map((name) => chunk.texts(name)),
+      );
     if (chunk.has("itemHash")) {
       const hashes = chunk.numbers("itemHash", Uint32Array);
       for (let row = 0; row < items.length; row++) {
@@ -109,6 +122,17 @@ export class Numbering {
       viewpoints[row] = counted(this.spellings[numbers[row]]);
     }
     return viewpoints;
+  }
+
+  private keepTexts(
+    items: Uint32Array,
+    groups: Uint32Array | undefined,
+    parts: ((row: number) => string)[],
+  ): void {
+    for (let row = 0; row < items.length; row++) {
+      const texts = this.itemTexts[groups ? groups[row] : 0];
+      if (items[row] === texts.length) texts.push(JSON.stringify(parts.map((textAt) => textAt(row))));
+    }
   }
 
   private numberInGroups(words: Int32Array, groups: Uint32Array, items: Uint32Array): void {

@@ -11,6 +11,7 @@ import { ChunkDecoder } from "./chunk-decoder";
 import { explainFault } from "./explain-fault";
 import { FeedAssembler } from "./feed-assembler";
 import { FaultFound, StartOver, type Strategy } from "./interruptions";
+import { ItemKeyer } from "./item-keyer";
 import { LabelSets } from "./label-sets";
 import { Numbering } from "./numbering";
 import type { Batch } from "./rows";
@@ -67,7 +68,9 @@ export async function readPass(
   const match = { onRank: strategy.clicksOnRank, shift: strategy.clickRankShift };
   const joins = await loadJoins(database, plan, secondFiles, match);
   const { latest = {} } = plan;
-  const numbering = (plan.options.sameItems && latest.numbering) || new Numbering(plan.options);
+  const numbering =
+    (plan.options.sameItems && latest.numbering) ||
+    new Numbering(plan.options, plan.secret && new ItemKeyer(plan.secret));
   latest.numbering = numbering;
   const labelSets = labelSetsFor(plan, joins, numbering);
   const decoder = new ChunkDecoder(strategy, numbering, joins, labelSets, plan.options.alsoRead);

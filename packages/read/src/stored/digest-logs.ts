@@ -11,7 +11,7 @@ import type { Needs, Source } from "../source";
 import { surveyRows } from "../survey-rows";
 import { tallyOf } from "./count-rows";
 import { hashSources } from "./hash-sources";
-import { hashItems, keyIdOf } from "./item-keys";
+import { keyIdOf } from "./item-keys";
 import { countViewpoints, feedsByLabel, labelViewpoints, type ViewpointTable } from "./viewpoint-table";
 import type { Reduced } from "./write-digest";
 
@@ -28,6 +28,7 @@ const TEXT_ROLES = ["by", "viewpoint"] as const;
 interface OpenRows {
   options: ReadOptions;
   files: LogFiles;
+  /** For a keyed digest, it gives `itemKeys`. */
   fold<State>(fold: Fold<State>, pass?: PassOptions): Promise<Folded<State>>;
 }
 
@@ -47,7 +48,6 @@ export async function digestLogs({ options, files, fold }: OpenRows, key?: KeyOb
       start: () => ({ impressions: [], feeds: [], isMixed: false }),
       add: countViewpoints,
     },
-    { itemTexts: key !== undefined },
   );
   // Only now are the columns known that were recognised by their names.
   for (const role of TEXT_ROLES) {
@@ -58,9 +58,9 @@ export async function digestLogs({ options, files, fold }: OpenRows, key?: KeyOb
     recipe: recipeOf(options, source),
     notes: source.notes,
     ...(key && { keyId: keyIdOf(key) }),
-    groups: groups.map(({ state, survey, itemTexts = [], ...group }) => ({
+    groups: groups.map(({ state, survey, itemKeys, ...group }) => ({
       ...group,
-      tally: { ...tallyOf(survey), ...(key && { itemKeys: hashItems(key, itemTexts) }) },
+      tally: { ...tallyOf(survey), ...(itemKeys && { itemKeys }) },
       ...(viewpointLabels && { viewpointCounts: labelViewpoints(state, viewpointLabels) }),
     })),
   };

@@ -31,10 +31,3 @@ export async function readKey(path: string): Promise<KeyObject> {
 export function keyIdOf(key: KeyObject): string {
   return createHmac("sha256", key).update("feedaudit key id").digest().toString("hex", 0, 16);
 }
-
-/** The first 64 bits of each text's HMAC-SHA-256. */
-export function hashItems(key: KeyObject, texts: readonly string[]): BigUint64Array {
-  return BigUint64Array.from(texts, (text) =>
-    createHmac("sha256", key).update(text).digest().readBigUInt64LE(),
-  );
-}

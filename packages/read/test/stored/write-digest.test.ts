@@ -11,6 +11,7 @@ import {
 import { join } from "node:path";
 import { inflateSync } from "node:zlib";
 import { decodeDigest } from "@feedaudit/digest";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { viewpointEntries } from "../../../digest/src/counts/viewpoints";
 import { companyOf, comparable, pinnedRows } from "../../../digest/test/counts/logs";
@@ -99,6 +100,35 @@ describe("keyed shards", async () => {
     const { groups } = await readCounts({ files: [first] });
     const hash = createHmac("sha256", KEY).update('["secret-q","secret-u0"]').digest().readBigUInt64LE();
     expect([...groups[0].tally.itemKeys]).toContain(hash);
+  });
+
+  test("hold it in each group, for any text and any length of secret", async () => {
+    const id = fc.oneof(fc.string({ unit: "binary", maxLength: 90 }), fc.string({ unit: "binary-ascii" }));
+    const secrets = fc.constantFrom(16, 63, 64, 65, 300).map((bytes) => KEY.repeat(20).slice(0, bytes));
+    await fc.assert(
+      fc.asyncProperty(fc.uniqueArray(id, { minLength: 2 }), secrets, async (ids, secret) => {
+        const records = [...ids, ...ids].map((text, row) => ({
+          item: `<${text}>`,
+          rank: 1,
+          click: 0,
+          arm: `${row % 2}`,
+        }));
+        const file = save("texts.jsonl", records.map((record) => JSON.stringify(record)).join("\n"));
+        const out = await digest(file, { by: "arm", keyFile: save("any-key", secret) });
+        for (const { key, tally } of (await readCounts({ files: [out] })).groups) {
+          const hashes = records
+            .filter(({ arm }) => arm === key)
+            .map(({ item }) =>
+              createHmac("sha256", secret)
+                .update(JSON.stringify([item]))
+                .digest()
+                .readBigUInt64LE(),
+            );
+          expect(new Set(tally.itemKeys)).toEqual(new Set(hashes));
+        }
+      }),
+      { numRuns: 25 },
+    );
   });
 
   test("are named when they cannot merge", async () => {
