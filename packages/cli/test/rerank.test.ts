@@ -66,6 +66,9 @@ test("the cost is the true one, and evaluate and diversity agree on the written 
   expect(cost.interval.low).toBeLessThan(truth);
   expect(cost.interval.high).toBeGreaterThan(truth);
   expect(cost.estimate).toBeGreaterThan(byScore.cost.estimate);
+  const underTruth = await json("diversity", out, "--rank", "new_rank", ...BY_HAND.slice(2));
+  expect(floors[0].interval.low).toBeLessThan(underTruth.exposed.mean);
+  expect(floors[0].interval.high).toBeGreaterThan(underTruth.exposed.mean);
   expect(cost).toMatchObject(
     (await json("evaluate", out, "--target-rank", "new_rank", "--score", "pctr")).cost,
   );
@@ -73,6 +76,7 @@ test("the cost is the true one, and evaluate and diversity agree on the written 
   const [posited] = (await json("rerank", log, ...BY_HAND, "--floor", 0.99, "--out", out)).floors;
   const after = await json("diversity", out, "--rank", "new_rank", ...BY_HAND.slice(2), "--floor", 0.99);
   expect(after.exposed.mean).toBeCloseTo(posited.exposed, 9);
+  expect(posited.interval.low).toBeCloseTo(after.exposed.interval.low, 9);
   expect(after.belowFloor.exposed).toBe(0);
   expect(await failure("diversity", out, "--rank", "new_rank", "--viewpoint", "topic")).toMatch(
     /--severity.*no click was made/s,
@@ -117,6 +121,25 @@ test("without clicks it gives diversity and no cost, and without exposure a way 
   const { floors } = await json("rerank", unclicked, ...BY_HAND, "--floor", 0.8);
   expect(floors).toMatchObject([{ changed: 1, cost: { status: "refused", reason: "counts-missing" } }]);
   expect(await prose("rerank", small, ...ROLES, "--floor", 0.8)).toMatch(/cannot be re-ranked.*--severity/);
+});
+
+test("without a score, the order served is the one preferred", async () => {
+  const unscored = csv(
+    "unscored.csv",
+    smallRows.map(({ pctr, ...row }) => row),
+  );
+  const result = await json("rerank", unscored, ...BY_HAND.slice(2), "--floor", 0.8);
+  expect(result.floors).toEqual((await json("rerank", small, ...BY_HAND, "--floor", 0.8)).floors);
+  expect(result.assumptions.map(({ code }) => code)).toContain("served-order-as-score");
+});
+
+test("an assumed severity that is steeper than the clicks leads the finding", async () => {
+  const flat = csv("flat.csv", withTopics({ model: "ranked", severity: 0.2, exploration: 100, feeds: 500 }));
+  const flags = [...ROLES, "--floor", 0.9, "--severity"];
+  expect(await prose("rerank", flat, ...flags, 1)).toMatch(
+    /does not fit these clicks.*try --severity 0\.[12]/,
+  );
+  expect(await prose("rerank", flat, ...flags, 0.2)).toMatch(/floor of 0\.9, at a severity of 0\.2,/);
 });
 
 test("bad input gets one message", async () => {

@@ -41,9 +41,16 @@ export class InputError extends FeedauditError {
 function show(value: unknown): string {
   if (value === undefined) return "missing";
   if (typeof value === "string") return JSON.stringify(value);
+  if (!Array.isArray(value) && !ArrayBuffer.isView(value))
+    return isRecord(value) ? "an object" : String(value);
+  const entries = value as unknown[];
   // A column can hold millions of entries, so a message gives only its length.
-  const length = Array.isArray(value) || ArrayBuffer.isView(value) ? (value as unknown[]).length : 0;
-  return length > 10 ? `a list of ${length} entries` : String(value);
+  if (!(entries.length > 10 || Array.from(entries).some(isRecord))) return String(value);
+  return `a list of ${entries.length} ${entries.length === 1 ? "entry" : "entries"}`;
+}
+
+function isRecord(value: unknown): boolean {
+  return Object.prototype.toString.call(value) === "[object Object]";
 }
 
 /** Well-formed input past a stated limit of size. The message names the limit and the way out. */

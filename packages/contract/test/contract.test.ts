@@ -50,3 +50,12 @@ test("a misspelt column is not printed whole", () => {
     "click is a list of 1000 entries; expected no such option here, only clicks.",
   );
 });
+
+test.each([
+  [{ a: 1 }, "an object"],
+  [Object.create(null), "an object"],
+  [[{ a: 1 }], "a list of 1 entry"],
+  [[1, 2], "1,2"],
+])("the value %j is shown as %s", (value, shown) => {
+  expect(new InputError({ argument: "x", value, expected: "y" }).message).toBe(`x is ${shown}; expected y.`);
+});

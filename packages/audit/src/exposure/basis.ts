@@ -29,6 +29,18 @@ export function curveOfReaders({ model }: FittedReaders): { rank: number; exposu
   return model.looksByRank.map(({ rank, looks }) => ({ rank, exposure: looks }));
 }
 
+/** Stands for an infinite error, and already opens an interval to its whole range. */
+const UNKNOWN_TILT = 100;
+
+/** A few terms shape that whole curve, so its error is taken as a tilt that is wide enough for every rank. */
+export function uncertaintyOfReaders({ model }: FittedReaders): { severityError: number } {
+  const tilt = model.looksByRank.reduce(
+    (most, { rank, logError }) => (rank > 1 ? Math.max(most, logError / Math.log(rank) || 0) : most),
+    0,
+  );
+  return { severityError: Math.min(tilt, UNKNOWN_TILT) };
+}
+
 /** Adds what to do next, unless the user has already done it. */
 export function withWayThrough(refusal: Refusal, { source }: Basis): Refusal {
   if (source !== "audit") return refusal;

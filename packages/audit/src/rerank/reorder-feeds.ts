@@ -1,13 +1,29 @@
-import { diversity, type MeasureOptions, rerank } from "@feedaudit/ranking";
-import type { FloorAttention, FloorOutcome } from "./result";
+import {
+  diversity,
+  type MeasureOptions,
+  rerank,
+  ServedDiversity,
+  type ServedDiversityOptions,
+  type ServedDiversityResult,
+  type Spread,
+} from "@feedaudit/ranking";
+import type { FloorAttention, FloorOutcome, MeanDiversity } from "./result";
 
-/** Whole feeds, with each row's score and its viewpoint's number. */
+/** Whole feeds, with the number of each row's viewpoint. Without scores, the order served is the one preferred. */
 export interface ScoredFeeds {
   feedOffsets: Uint32Array;
   ranks: Uint16Array;
-  scores: Float64Array;
+  scores?: Float64Array;
   viewpoints: Uint32Array;
+  readers?: Uint32Array;
 }
+
+/** The attention that floors are held to, and its error where it was estimated. */
+export interface Weighting extends Pick<ServedDiversityOptions, "uncertainty"> {
+  attention: FloorAttention;
+}
+
+type Counts = Omit<FloorOutcome, "cost" | keyof MeanDiversity>;
 
 /** A rank's attention, or undefined where it has none that is known. */
 type AttentionAt = (rank: number) => number | undefined;
@@ -25,8 +41,9 @@ const FLOOR_TOLERANCE = 1e-9;
 export class FeedReorderer {
   feeds = 0;
   unmeasuredRows = 0;
-  private servedTotal = 0;
-  private readonly totals: Omit<FloorOutcome, "cost">[];
+  private readonly totals: Counts[];
+  /** Of the order served, then of each floor's. */
+  private readonly diversities: ServedDiversity[];
   private readonly attention: AttentionAt;
   private readonly catalogue: number[];
 
@@ -34,17 +51,27 @@ export class FeedReorderer {
     floors: readonly number[],
     private readonly measure: MeasureOptions,
     viewpoints: number,
-    attention: FloorAttention,
+    { attention, uncertainty }: Weighting,
   ) {
     this.attention = attentionAt(attention);
-    const counts = { exposed: 0, servedBelow: 0, changed: 0, unreachable: 0, unsettled: 0 };
+    const counts = { servedBelow: 0, changed: 0, unreachable: 0, unsettled: 0 };
     this.totals = floors.map((floor) => ({ floor, ...counts }));
     this.catalogue = Array.from({ length: viewpoints }, (_, viewpoint) => viewpoint);
+    const curve =
+      attention.source === "posited" ? { severity: attention.severity } : { exposure: attention.curve };
+    this.diversities = Array.from(
+      { length: floors.length + 1 },
+      () => new ServedDiversity({ ...measure, ...curve, uncertainty, viewpoints }),
+    );
   }
 
   /** Each row's new rank, for each floor. */
   add(batch: ScoredFeeds): Float64Array[] {
-    const { feedOffsets, ranks } = batch;
+    const { feedOffsets, ranks, viewpoints, readers } = batch;
+    // Appeal falls slowly down a feed, and most at its top.
+    const scores = batch.scores ?? Float64Array.from(ranks, (rank) => -Math.log(rank));
+    const measured: number[] = [];
+    const offsets = [0];
     const newRanks = this.totals.map(() => Float64Array.from(ranks));
     for (let feed = 0; feed + 1 < feedOffsets.length; feed++) {
       const rows: number[] = [];
@@ -53,18 +80,32 @@ export class FeedReorderer {
         else rows.push(row);
       }
       rows.sort((one, other) => ranks[one] - ranks[other]);
-      if (rows.length > 0) this.reorder(batch, rows, newRanks);
+      if (rows.length === 0) continue;
+      this.reorder({ ranks, scores, viewpoints }, rows, newRanks);
+      for (const row of rows) measured.push(row);
+      offsets.push(measured.length);
     }
+    const feeds = {
+      feedOffsets: Uint32Array.from(offsets),
+      viewpoints: Uint32Array.from(measured, (row) => viewpoints[row]),
+      readers: readers && Uint32Array.from(measured, (row) => readers[row]),
+    };
+    for (const [index, order] of [ranks, ...newRanks].entries())
+      this.diversities[index].add({ ...feeds, ranks: Uint16Array.from(measured, (row) => order[row]) });
     return newRanks;
   }
 
-  finish(): { served: number; outcomes: Omit<FloorOutcome, "cost">[] } {
-    const outcomes = this.totals.map((total) => ({ ...total, exposed: total.exposed / this.feeds }));
-    return { served: this.servedTotal / this.feeds, outcomes };
+  finish(): { served: MeanDiversity; outcomes: Omit<FloorOutcome, "cost">[] } {
+    const [served, ...reordered] = this.diversities.map((each): MeanDiversity => {
+      // Only rows with known attention were added, so nothing is refused.
+      const { mean, interval } = (each.finish() as ServedDiversityResult).exposed as Spread;
+      return { exposed: mean, interval };
+    });
+    return { served, outcomes: this.totals.map((total, index) => ({ ...total, ...reordered[index] })) };
   }
 
   private reorder(
-    { ranks, scores, viewpoints }: ScoredFeeds,
+    { ranks, scores, viewpoints }: Required<Pick<ScoredFeeds, "ranks" | "scores" | "viewpoints">>,
     served: number[],
     newRanks: Float64Array[],
   ): void {
@@ -81,7 +122,6 @@ export class FeedReorderer {
     const differs = (order: number[]): boolean => order.some((row, slot) => row !== served[slot]);
     const asServed = exposedBy(served);
     this.feeds++;
-    this.servedTotal += asServed;
     // The order of score stands wherever it meets the floor, so that noise in a measured curve moves nothing.
     let order = served.toSorted((one, other) => scores[other] - scores[one]);
     let exposed = differs(order) ? exposedBy(order) : asServed;
@@ -103,7 +143,6 @@ export class FeedReorderer {
         reason = found.status === "ok" ? undefined : found.reason;
       }
       for (const [slot, row] of order.entries()) newRanks[index][row] = ranks[served[slot]];
-      total.exposed += exposed;
       if (asServed < lowest) total.servedBelow++;
       if (differs(order)) total.changed++;
       if (reason) total.unreachable++;

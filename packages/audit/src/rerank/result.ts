@@ -1,4 +1,4 @@
-import type { Assumption, Estimate, Refusal } from "@feedaudit/contract";
+import type { Assumption, Estimate, Interval, Refusal } from "@feedaudit/contract";
 import type { Exposure, Verdict } from "@feedaudit/offpolicy";
 import type { MeasureName } from "@feedaudit/ranking";
 import type { WrittenTable } from "@feedaudit/read";
@@ -16,11 +16,15 @@ export type FloorAttention =
 /** The share of the log's clicks that an order would lose against the order served. Negative is a gain. */
 export type ClickCost = ({ status: "ok"; verdict: Verdict } & Estimate) | Refusal;
 
-/** What reordering every feed under one floor does. */
-export interface FloorOutcome {
-  floor: number;
-  /** The mean exposed diversity of the reordered feeds. */
+/** The mean exposed diversity of some feeds. Its interval carries the sampling of feeds and the error of the curve. */
+export interface MeanDiversity {
   exposed: number;
+  interval: Interval;
+}
+
+/** What reordering every feed under one floor does. */
+export interface FloorOutcome extends MeanDiversity {
+  floor: number;
   /** How many feeds were served under the floor, and how many get another order. */
   servedBelow: number;
   changed: number;
@@ -37,8 +41,7 @@ export interface FloorsResult {
   measure: MeasureName;
   viewpointLabels: string[];
   attention: FloorAttention;
-  /** The mean exposed diversity as served. */
-  served: { exposed: number };
+  served: MeanDiversity;
   /** The feeds sorted by score, with no floor. Absent where they were all served so. */
   byScore?: FloorOutcome;
   /** From the lowest floor to the highest. */

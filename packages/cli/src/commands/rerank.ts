@@ -12,7 +12,7 @@ export function rerankCommand(terminal: CommandTerminal): Command {
   const command = new Command("rerank")
     .summary("find what a diversity floor would cost on served feeds")
     .description(
-      "Puts each served feed in its best order under a floor, going by --score. Gives diversity before and after, " +
+      "Puts each served feed in its best order under a floor, going by --score or else the order served. Gives diversity before and after, " +
         "the feeds that cannot meet the floor, and the cost, measured from the log's clicks.",
     )
     .optionsGroup("Floor:")

@@ -22,7 +22,7 @@ export function describeReaders({ byReader, floor }: FeedDiversity): Section[] {
     ...(floor === undefined ? [] : [`Readers under ${floor}`]),
   ];
   const meaning =
-    "All of a reader's feeds are taken together here. Narrow feeds can add up to a varied diet; a low figure means that they did not, or that the reader had few.";
+    "All of a reader's feeds are taken together here. Narrow feeds can add up to a varied diet; a low figure means that they did not, or that the reader had few. The figures describe these readers, and have no interval.";
   return [
     {
       heading: `Diversity for ${sampled < 1 ? "a random " : ""}${counted(readers, "reader")}`,

@@ -36,14 +36,22 @@ function describeWritten({ written, source }: RerankReport): Section[] {
   return [{ heading: "Written", blocks: [file] }];
 }
 
+const threePlaces = (value: number): string => fixed(value, 3);
+
+function withInterval({ exposed, interval }: FloorsResult["served"]): string {
+  return estimated({ estimate: exposed, interval }, threePlaces);
+}
+
 function describeFloors(result: FloorsResult): Part {
   const { floors, feeds, served, attention, assumptions } = result;
   const highest = floors[floors.length - 1];
-  const { cost, exposed, unreachable } = highest;
+  const { cost, exposed, interval, unreachable } = highest;
   const forced = "forced" in attention && attention.forced;
+  const doubt = assumptions.find(({ code }) => code === "steeper-than-clicks");
   const sentences = [
     forced && FORCED,
-    `Mean exposed diversity goes from ${fixed(served.exposed, 3)} to ${fixed(exposed, 3)}.`,
+    doubt?.message,
+    `Mean exposed diversity goes from ${withInterval(served)} to ${withInterval(highest)}.`,
     cost.status === "ok"
       ? `Against the order served, the cost in clicks is ${estimated(cost, percent)}.`
       : `${cost.message} (${cost.reason})`,
@@ -53,14 +61,14 @@ function describeFloors(result: FloorsResult): Part {
   ];
   return {
     standing: forced ? "forced" : "answer",
-    headline: headline(highest, result.byScore !== undefined),
+    headline: doubt ? "The severity that was assumed does not fit these clicks." : headline(highest, result),
     finding: sentences.filter(Boolean).join(" "),
     highlights: [
       ...(cost.status === "ok" ? [highlight("Cost in clicks", cost, percent)] : []),
       {
         label: "Exposed diversity",
         value: fixed(exposed, 3),
-        note: `from ${fixed(served.exposed, 3)} as served`,
+        note: `${range(interval, threePlaces)}, from ${fixed(served.exposed, 3)} as served`,
       },
       {
         label: "Cannot meet the floor",
@@ -69,12 +77,13 @@ function describeFloors(result: FloorsResult): Part {
       },
     ],
     sections: [describeOrders(result), describeBasis(result)],
-    assumptions,
+    assumptions: assumptions.filter((each) => each !== doubt),
   };
 }
 
-function headline({ floor, cost, changed }: FloorOutcome, sortsToo: boolean): string {
-  const subject = `${sortsToo ? "Sorting by score under a" : "A"} floor of ${floor}`;
+function headline({ floor, cost, changed }: FloorOutcome, { byScore, attention }: FloorsResult): string {
+  const assumed = attention.source === "posited" ? `, at a severity of ${attention.severity},` : "";
+  const subject = `${byScore ? "Sorting by score under a" : "A"} floor of ${floor}${assumed}`;
   if (changed === 0) return `${subject} changes no feed.`;
   if (cost.status === "refused") return `${subject} has a cost that this log cannot measure.`;
   if (cost.verdict === "worse") return `${subject} costs ${percent(cost.estimate)} of clicks.`;

@@ -40,17 +40,17 @@ export function costFigures(result: FloorsResult): Block[] {
 }
 
 export function diversityFigure(result: FloorsResult): Block {
-  const all = [{ label: "As served", exposed: result.served.exposed }, ...orders(result)];
+  const all = [{ label: "As served", ...result.served }, ...orders(result)];
   return figure({
     name: "diversity",
     title: "Diversity before and after",
     caption:
-      "The mean over feeds, weighted by attention. It can stay under a floor, since reordering cannot add a " +
+      "The mean over feeds, weighted by attention, with its interval. It can stay under a floor, since reordering cannot add a " +
       "viewpoint that a feed lacks.",
     chart: {
       kind: "dots",
       x: { title: "Mean exposed diversity" },
-      rows: all.map(({ label, exposed }) => ({ label, values: [exposed] })),
+      rows: all.map(({ label, exposed, interval }) => ({ label, values: [exposed], interval })),
     },
   });
 }

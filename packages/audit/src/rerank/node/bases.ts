@@ -1,18 +1,23 @@
 import { type Assumption, type Refusal, refuse } from "@feedaudit/contract";
 import type { Exposure } from "@feedaudit/offpolicy";
 import type { Batch, LogHandle, PassOptions, Source } from "@feedaudit/read";
-import { auditedBasis, type Basis, curveOfReaders, withWayThrough } from "../../exposure/basis";
+import {
+  auditedBasis,
+  type Basis,
+  curveOfReaders,
+  uncertaintyOfReaders,
+  withWayThrough,
+} from "../../exposure/basis";
 import type { FittedReaders } from "../../exposure/fit-readers";
 import { givenBasis } from "../../exposure/node/given-basis";
 import { surveyedFeeds } from "../../exposure/node/read-again";
 import { noFold, surveyForExposure } from "../../exposure/node/survey-log";
-import type { FloorAttention } from "../result";
+import type { Weighting } from "../reorder-feeds";
 import type { RerankFilesOptions } from "./options";
 
 /** What a group's floors are held to, and what moves its clicks to other ranks. */
-export interface FloorBasis {
+export interface FloorBasis extends Weighting {
   status: "ok";
-  attention: FloorAttention;
   clicks: { severity: number } | { exposure: Exposure | Refusal } | { readers: FittedReaders };
   assumptions: Assumption[];
 }
@@ -33,17 +38,18 @@ function floorBasis(basis: Basis): FloorBasis | Refusal {
     return { status: "ok", attention: basis, clicks: { severity: basis.severity }, assumptions: [] };
   const { exposure, readers } = basis;
   if (exposure.status === "ok") {
-    const { source, curve, forced, assumptions } = exposure;
+    const { source, curve, uncertainty, forced, assumptions } = exposure;
     if (basis.source === "audit" && assumptions.some(({ code }) => code === "length-scrolled"))
       return SCROLLED;
     const clicks = readers?.status === "ok" ? { readers } : { exposure: readers ?? exposure };
-    return { status: "ok", attention: { source, curve, forced }, clicks, assumptions };
+    return { status: "ok", attention: { source, curve, forced }, uncertainty, clicks, assumptions };
   }
   if (readers?.status !== "ok") return withWayThrough(readers ?? exposure, basis);
   const message = "The floor weights each rank by how often readers reached it as the feeds were served.";
   return {
     status: "ok",
     attention: { source: "reader-model", curve: curveOfReaders(readers) },
+    uncertainty: uncertaintyOfReaders(readers),
     clicks: { readers },
     assumptions: [{ code: "attention-as-served", message }],
   };

@@ -24,7 +24,8 @@ const COLUMNS: Needs = {
   feed: "required",
   rank: "required",
   viewpoint: "required",
-  score: "required",
+  score: "optional",
+  reader: "optional",
   click: "optional",
 };
 
@@ -78,9 +79,10 @@ async function findSetting(
   // A measure that does not fit the viewpoints fails here, before the long passes.
   diversity({ shares: viewpointLabels.map(() => 1), ...measure });
   const keys = groups.map(({ key }) => key);
+  const { click, score } = source.columns;
   return {
     source,
-    setting: { floors, measure, viewpointLabels, keys, hasClicks: Boolean(source.columns.click) },
+    setting: { floors, measure, viewpointLabels, keys, hasClicks: Boolean(click), hasScores: Boolean(score) },
   };
 }
 

@@ -1,8 +1,9 @@
-import { type Refusal, refuse } from "@feedaudit/contract";
+import { type Assumption, type Refusal, refuse } from "@feedaudit/contract";
 import { RerankingComparison, type RerankingEvaluation, type TargetColumns } from "@feedaudit/offpolicy";
 import type { MeasureOptions } from "@feedaudit/ranking";
 import type { Batch } from "@feedaudit/read";
 import { ReadersValuer } from "../../evaluate/node/by-readers";
+import { ClickFall } from "../click-fall";
 import { FeedReorderer, type ScoredFeeds } from "../reorder-feeds";
 import type { ClickCost, RerankingsResult } from "../result";
 import type { FloorBasis } from "./bases";
@@ -14,7 +15,14 @@ export interface Setting {
   measure: MeasureOptions;
   viewpointLabels: string[];
   hasClicks: boolean;
+  hasScores: boolean;
 }
+
+const SERVED_ORDER: Assumption = {
+  code: "served-order-as-score",
+  message:
+    "The log has no score, so the order served stands for the ranker's preference. With its real scores, given as `score`, a floor may cost less.",
+};
 
 const NO_CLICKS = refuse(
   "counts-missing",
@@ -31,6 +39,7 @@ const targetsOf = ({ targetRanks }: Batch): TargetColumns[] => [{ targetRanks, t
 /** One group's feeds under every floor. Each new order is valued as `evaluate` values a target's ranks. */
 export class RerankedGroup {
   private readonly reorderer: FeedReorderer;
+  private readonly fall = new ClickFall();
   private readonly valuers: { evaluator: RerankingComparison; byReaders?: ReadersValuer }[];
 
   /** `valued` leaves out the feeds that exposure was measured without. */
@@ -41,8 +50,8 @@ export class RerankedGroup {
   ) {
     // A floor of 0 sorts by score, which tells the cost of the scores apart from that of a floor.
     const floors = [0, ...setting.floors];
-    const { attention, clicks } = basis;
-    this.reorderer = new FeedReorderer(floors, setting.measure, setting.viewpointLabels.length, attention);
+    const { clicks } = basis;
+    this.reorderer = new FeedReorderer(floors, setting.measure, setting.viewpointLabels.length, basis);
     this.valuers = floors.map(() => ({
       evaluator: new RerankingComparison({ names: ["floor"] }),
       byReaders: "readers" in clicks ? new ReadersValuer(clicks.readers, targetsOf) : undefined,
@@ -52,6 +61,7 @@ export class RerankedGroup {
   /** Each row's new rank, for each floor. */
   add(batch: Batch): Float64Array[] {
     const newRanks = this.reorderer.add(batch as ScoredFeeds);
+    this.fall.add(batch);
     for (const [index, { evaluator, byReaders }] of this.valuers.entries()) {
       const moved = this.valued({ ...batch, targetRanks: newRanks[index] });
       const { feedOffsets, ranks, clicks } = moved;
@@ -65,7 +75,9 @@ export class RerankedGroup {
     const { setting, basis, reorderer } = this;
     if (reorderer.feeds === 0) return NO_ATTENTION;
     const { served, outcomes } = reorderer.finish();
-    const assumptions = new Map(basis.assumptions.map((each) => [each.code, each]));
+    const assumptions = new Map(
+      [...basis.assumptions, ...(setting.hasScores ? [] : [SERVED_ORDER])].map((each) => [each.code, each]),
+    );
     const [byScore, ...floors] = outcomes.map((outcome, index) => {
       const value = this.value(index);
       if (value.status === "refused") return { ...outcome, cost: value };
@@ -73,17 +85,18 @@ export class RerankedGroup {
       const cost: ClickCost = { status: "ok", ...value.cost, verdict: value.verdict };
       return { ...outcome, cost };
     });
+    const doubts = "severity" in basis.clicks ? this.fall.doubtsAbout(basis.clicks.severity) : [];
     return {
       status: "ok",
       feeds: reorderer.feeds,
       measure: setting.measure.measure ?? "entropy",
       viewpointLabels: setting.viewpointLabels,
       attention: basis.attention,
-      served: { exposed: served },
+      served,
       ...(byScore.changed > 0 && { byScore }),
       floors,
       unmeasuredRows: reorderer.unmeasuredRows,
-      assumptions: [...assumptions.values()],
+      assumptions: [...doubts, ...assumptions.values()],
     };
   }
 
