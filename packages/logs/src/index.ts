@@ -42,6 +42,7 @@ export { selectFeeds } from "./sample/select-feeds";
 export { findMoreCrawlers, type Survey, Surveyor, surveyLog } from "./sample/survey";
 export type { Model, SimulationOptions } from "./simulate/parameters";
 export { type SimulatedBatch, simulate, simulateBatches, type Truth } from "./simulate/simulate";
+export { CellCensus } from "./tally/cell-census";
 export { MAX_CELLS } from "./tally/cell-index";
 export { KeyIndex } from "./tally/key-index";
 export { mergeTallies } from "./tally/merge-tallies";

@@ -1,4 +1,5 @@
 import { sortGroups } from "@feedaudit/digest/internal";
+import { mayOutgrow, requireFewEnoughCells } from "./cell-limit";
 import { checkRankBase } from "./check-rank-base";
 import { dropUndecodable, guessedInPlan } from "./columns/incidental";
 import { describeSource } from "./describe-source";
@@ -29,17 +30,20 @@ export async function foldPlan<State>(
     dropCopies: false,
     ...learnt,
   };
+  const request = { plan, secondFiles, strategy, takesCounts: fold.takesCounts, borrows: fold.borrows };
   for (;;) {
     const groups: Folded<State>["groups"] = [];
     try {
-      const pass = await readPass(
-        database,
-        { plan, secondFiles, strategy, takesCounts: fold.takesCounts, borrows: fold.borrows },
-        (group, key, batch) => {
-          groups[group] ??= { key, state: fold.start(key) };
-          fold.add(groups[group].state, batch);
-        },
-      );
+      if (strategy.cells === "doubted") {
+        await requireFewEnoughCells(database, request);
+        strategy.cells = "fit";
+      }
+      const pass = await readPass(database, request, (group, key, batch) => {
+        groups[group] ??= { key, state: fold.start(key) };
+        fold.add(groups[group].state, batch);
+        if (!strategy.cells && mayOutgrow(database, fold.cellsIn?.(groups[group].state) ?? 0))
+          throw new StartOver({ cells: "doubted" });
+      });
       await checkRankBase(database, plan, pass);
       const source = describeSource(plan, secondFiles, pass);
       const tables = [...plan.mappings.map(({ table }) => table), ...secondTables(secondFiles).flat()];
@@ -50,8 +54,8 @@ export async function foldPlan<State>(
         if (keyer) group.itemKeys = keyer.keysOf(number);
         if (plan.options.itemHashes) group.itemHashes = Uint32Array.from(itemHashes[number] ?? []);
       }
-      const { sortByFeed, ranksFromZero, skipEmptyRows, dropCopies } = strategy;
-      Object.assign(learnt, { sortByFeed, ranksFromZero, skipEmptyRows, dropCopies });
+      const { sortByFeed, ranksFromZero, skipEmptyRows, dropCopies, cells } = strategy;
+      Object.assign(learnt, { sortByFeed, ranksFromZero, skipEmptyRows, dropCopies, cells });
       return {
         source,
         groups: sortGroups(groups),

@@ -11,6 +11,8 @@ export interface Fold<State> {
   takesCounts?: boolean;
   /** Whether `add` keeps no part of a batch. Its memory is then used again, which is faster. */
   borrows?: boolean;
+  /** How many cells a tally in the state holds. With it, a log that has too many is refused early. */
+  cellsIn?(state: State): number;
   /** A group's empty state. It is called afresh if the read must start over, so keep everything in the state. */
   start(key: string | null): State;
   /** Takes whole feeds, in no particular order. The batch is the caller's to keep, unless it `borrows`. */
@@ -63,6 +65,7 @@ export async function tallyWith(
     columns: AUDIT_NEEDS,
     takesCounts: true,
     borrows: true,
+    cellsIn: (builder) => builder.knownCells,
     start: () => new TallyBuilder(),
     add: (builder, batch) => builder.add(batch),
   });

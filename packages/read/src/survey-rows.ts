@@ -35,6 +35,7 @@ export async function surveyRows<State>(
         columns: fold.columns,
         takesCounts: fold.takesCounts,
         borrows: fold.borrows,
+        cellsIn: ({ surveyor }) => surveyor.knownCells,
         start(key) {
           leftOut.set(key, leftOut.get(key));
           return { surveyor: new Surveyor(leftOut.get(key)), state: fold.start(key) };

@@ -8,7 +8,6 @@ export function withReadProgress<Result>(
   job: (controls: Pick<FileOptions, "signal" | "onProgress">) => Promise<Result>,
 ): Promise<Result> {
   return withProgress(terminal, (show) => {
-    // DuckDB tracks its progress only when asked, and at a cost.
     const onProgress = terminal.stderr.isTTY
       ? (progress: JobProgress): void => show(describeProgress(progress))
       : undefined;

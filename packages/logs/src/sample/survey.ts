@@ -39,6 +39,11 @@ export class Surveyor {
     return kept;
   }
 
+  /** As a `TallyBuilder`'s. */
+  get knownCells(): number {
+    return this.builder.knownCells;
+  }
+
   finish(sampleRows?: number): Survey {
     const { leftOut } = this;
     const plannedCells = this.planned?.builder.finish().cells;

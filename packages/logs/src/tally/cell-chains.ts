@@ -53,7 +53,8 @@ export class CellChains implements CellSink {
     const ends = this.sortByItem(rows);
     const cellAt = new Int32Array(rows.placeCount);
     const itemAt = new Int32Array(rows.placeCount).fill(-1);
-    this.reserve(rows.itemCount, 0);
+    // The first rows are mostly new cells, and room made at once need not be copied.
+    this.reserve(rows.itemCount, this.size === 0 ? rows.items.length : 0);
     for (let item = 0, start = 0; item < ends.length; start = ends[item++]) {
       if (ends[item] === start) continue;
       const mostNew = Math.min(ends[item] - start, rows.placeCount);

@@ -44,6 +44,11 @@ export class TallyBuilder {
     else cells.add(log);
   }
 
+  /** At least this many cells are held. It lags behind the rows, and stays 0 while cells are few. */
+  get knownCells(): number {
+    return this.cells?.knownCells ?? 0;
+  }
+
   /** The counts so far. More batches may follow. */
   finish(): Tally {
     const counter = this.cells ?? new CellCounter({ feedOffsets: true, displayed: false });

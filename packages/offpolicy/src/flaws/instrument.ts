@@ -3,7 +3,8 @@ import { normalCritical } from "../statistics/distributions";
 
 /**
  * An instrument is a number for each row that averages 0 within item, and owes nothing to the item's appeal there.
- * Its sum over clicks, each divided by its exposure, is then 0 at the true curve. An entry per (cluster of items, rank).
+ * Its sum over clicks, each divided by its exposure, is then 0 at the true curve. An entry per (cluster of items, rank),
+ * in order of cluster.
  */
 export interface InstrumentSums {
   clusters: ArrayLike<number>;
@@ -24,19 +25,23 @@ export interface Debiasing {
 /** How far the instrument's sum is from 0, in the larger of its errors by click and by cluster. */
 export function instrumentZ(instrument: InstrumentSums, { weights, offsets }: Debiasing): number {
   const { clusters, ranks, sums, squares, rows } = instrument;
-  const byCluster: number[] = [];
   let byClick = 0;
-  for (let at = 0; at < ranks.length; at++) {
+  let count = 0;
+  let total = 0;
+  let partSquares = 0;
+  for (let at = 0, part = 0; at < ranks.length; at++) {
     // Suppression can remove a whole rank from the cells, and so from the curve.
-    const weight = weights[ranks[at]] ?? weights[weights.length - 1];
-    const undeserved = rows && offsets ? rows[at] * offsets[ranks[at]] : 0;
-    byCluster[clusters[at]] = (byCluster[clusters[at]] ?? 0) + sums[at] * weight - undeserved;
+    const weight = weights[Math.min(ranks[at], weights.length - 1)];
+    part += sums[at] * weight - (rows && offsets ? rows[at] * offsets[ranks[at]] : 0);
     byClick += squares[at] * weight * weight;
+    if (at + 1 < ranks.length && clusters[at + 1] === clusters[at]) continue;
+    count++;
+    total += part;
+    partSquares += part * part;
+    part = 0;
   }
-  const parts = byCluster.filter(() => true);
-  const total = parts.reduce((sum, part) => sum + part, 0);
-  const spread = parts.reduce((sum, part) => sum + (part - total / parts.length) ** 2, 0);
-  return total / Math.sqrt(Math.max(byClick, (spread * parts.length) / Math.max(1, parts.length - 1)));
+  const spread = count * partSquares - total * total;
+  return total / Math.sqrt(Math.max(byClick, spread / Math.max(1, count - 1)));
 }
 
 /** The search goes this far from its start, in steps of this size. */

@@ -152,12 +152,11 @@ function makeFolder(): Promise<string | FileError> {
   );
 }
 
-type Watchers = Pick<ReadOptions, "signal" | "onProgress">;
+type Watchers = Pick<ReadOptions, "signal">;
 
 /** A new database that can load no extension. `close` removes everything that it left on disk. */
 export async function openDatabase({
   signal,
-  onProgress,
 }: Watchers): Promise<{ database: Database; close: () => Promise<void> }> {
   const engine = await loadEngine();
   const folder = await makeFolder();
@@ -188,8 +187,7 @@ export async function openDatabase({
     signal?.addEventListener("abort", interrupt);
     undo.push(() => signal?.removeEventListener("abort", interrupt));
     const database = new Database(engine, connection, folder, signal);
-    // Tracking progress costs a few per cent.
-    const tracking = `SET enable_progress_bar = ${onProgress !== undefined}; SET enable_progress_bar_print = false`;
+    const tracking = "SET enable_progress_bar = true; SET enable_progress_bar_print = false";
     // The zone and the calendar would otherwise be the machine's.
     await database.run(
       `${tracking}; SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET lock_configuration = true`,

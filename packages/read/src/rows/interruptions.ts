@@ -13,6 +13,8 @@ export interface Strategy {
   clickRankShift: number;
   /** Some rows were delivered twice. Finding them all means decoding every column, and sorting. */
   dropCopies: boolean;
+  /** Cells came so fast that there may be too many. They are `doubted` until a census has found that they fit. */
+  cells?: "doubted" | "fit";
 }
 
 /** A pass met rows that its strategy cannot read. */

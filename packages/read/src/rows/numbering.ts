@@ -22,6 +22,11 @@ function numberKeys(chunk: Chunk, name: string, index: KeyIndex, meet: (row: num
   return numbers;
 }
 
+function hashKeys(words: Int32Array, into: Uint32Array): void {
+  for (let row = 0; row < into.length; row++)
+    into[row] = words[2 * row] ^ Math.imul(words[2 * row + 1], 0x85ebca6b);
+}
+
 /** Counts a row under its spelling, and gives its viewpoint. */
 function counted(spelling: Spelling): number {
   spelling.rows++;
@@ -48,7 +53,7 @@ export class Numbering {
 
   /** With a `keyer`, items' texts go to it and are not kept. */
   constructor(
-    private readonly options: ReadOptions,
+    private readonly options: ReadOptions & { hashesItems?: boolean },
     readonly keyer?: ItemKeyer,
   ) {
     this.labels = new ViewpointLabels(options);
@@ -78,7 +83,8 @@ export class Numbering {
     const words = chunk.words("item");
     if (this.chunkItems.length !== chunk.size) this.chunkItems = new Uint32Array(chunk.size);
     const items = this.chunkItems;
-    if (groups) this.numberInGroups(words, groups, items);
+    if (this.options.hashesItems) hashKeys(words, items);
+    else if (groups) this.numberInGroups(words, groups, items);
     else if (words[1] === 0 && words[0] >>> 0 < SMALL_IDS) this.numberSmall(words, items);
     else itemIndexes[0].indexAll(words, items);
     const parts: string[] = [];
@@ -136,8 +142,11 @@ export class Numbering {
   }
 
   private numberInGroups(words: Int32Array, groups: Uint32Array, items: Uint32Array): void {
+    const { itemIndexes } = this;
     for (let row = 0; row < items.length; row++)
-      items[row] = this.itemIndexes[groups[row]].indexOf(words[2 * row], words[2 * row + 1]);
+      items[row] = itemIndexes[groups[row]].touch(words[2 * row], words[2 * row + 1]);
+    for (let row = 0; row < items.length; row++)
+      items[row] = itemIndexes[groups[row]].indexOf(words[2 * row], words[2 * row + 1]);
   }
 
   private numberSmall(words: Int32Array, items: Uint32Array): void {

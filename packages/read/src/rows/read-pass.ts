@@ -27,6 +27,17 @@ export interface Pass {
   counts: ChunkDecoder["counts"] & Record<Omission | "copies" | "sharedSlots", number>;
 }
 
+/** What a pass reads, and how its batches will be used. */
+export interface PassRequest {
+  plan: Plan;
+  secondFiles: SecondFiles;
+  strategy: Strategy;
+  takesCounts?: boolean;
+  borrows?: boolean;
+  /** Gives a hash in place of each item's number, so that none need be remembered. */
+  hashesItems?: boolean;
+}
+
 function union(selections: readonly Selection[]): Query {
   const queries = selections.map((selection) => selection.query());
   return { sql: queries.map(({ sql }) => `(${sql})`).join(" UNION ALL "), names: queries[0].names };
@@ -55,13 +66,7 @@ function labelSetsFor(
 /** Reads a log once, or throws `StartOver` with the strategy that it needs. */
 export async function readPass(
   database: Database,
-  read: {
-    plan: Plan;
-    secondFiles: SecondFiles;
-    strategy: Strategy;
-    takesCounts?: boolean;
-    borrows?: boolean;
-  },
+  read: PassRequest,
   take: (group: number, key: string | null, batch: Batch) => void,
 ): Promise<Pass> {
   const { plan, secondFiles, strategy } = read;
@@ -70,7 +75,10 @@ export async function readPass(
   const { latest = {} } = plan;
   const numbering =
     (plan.options.sameItems && latest.numbering) ||
-    new Numbering(plan.options, plan.secret && new ItemKeyer(plan.secret));
+    new Numbering(
+      { ...plan.options, hashesItems: read.hashesItems },
+      plan.secret && new ItemKeyer(plan.secret),
+    );
   latest.numbering = numbering;
   const labelSets = labelSetsFor(plan, joins, numbering);
   const decoder = new ChunkDecoder(strategy, numbering, joins, labelSets, plan.options.alsoRead);
