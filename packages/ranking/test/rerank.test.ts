@@ -138,11 +138,16 @@ describe("rerank", () => {
     },
   );
 
+  it("gives a shorter feed when a request has fewer candidates than slots", () => {
+    const request = { scores: [3, 2, 1], viewpoints: ["a", "a", "b"], floor: 0.8 };
+    expect(rerank({ ...request, slots: 10 })).toEqual(rerank({ ...request, slots: 3 }));
+  });
+
   it.each<[Partial<RerankOptions>, string]>([
     [{ scores: [1, Number.NaN, 1, 1] }, "scores[1]"],
     [{ viewpoints: ["a", "b", 1, "a"] }, "viewpoints[2]"],
     [{ viewpoints: ["a"] }, "viewpoints.length"],
-    [{ slots: 5 }, "slots is 5"],
+    [{ slots: 0 }, "slots is 0"],
     [{ catalogue: ["a", "c"] }, "viewpoints[3]"],
     [{ catalogue: ["a", "b", "a"] }, "each viewpoint once"],
     [{ measure: "rao" }, "catalogue is missing"],

@@ -34,7 +34,7 @@ export interface RerankOptions extends MeasureOptions, AttentionOptions {
   scores: ArrayLike<number>;
   /** Each candidate's viewpoint: all names, or all numbers. */
   viewpoints: ArrayLike<Viewpoint>;
-  /** The length of the feed. By default, every candidate is placed. */
+  /** The length of the feed, if there are that many candidates. By default, every candidate is placed. */
   slots?: number;
   /** The least exposed diversity. */
   floor: number;
@@ -77,7 +77,7 @@ export function checkRequest(options: RerankOptions): Request {
   checkOptionNames(options, OPTIONS);
   const scores = checkNumbers("scores", options.scores, FINITE);
   checkNumber("scores.length", scores.length, wholeNumber(1));
-  const slots = checkNumber("slots", options.slots ?? scores.length, wholeNumber(1, scores.length));
+  const slots = Math.min(scores.length, checkNumber("slots", options.slots ?? scores.length, wholeNumber(1)));
   if (slots > MAX_RERANK_SLOTS) {
     throw new LimitError(
       `Re-ranking is limited to ${MAX_RERANK_SLOTS} slots, and this feed has ${slots}. Rank only the top of the feed.`,

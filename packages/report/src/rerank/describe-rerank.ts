@@ -101,22 +101,34 @@ function scoresAlone({ byScore }: FloorsResult): string | undefined {
 
 function describeOrders(result: FloorsResult): Section {
   const { floors, byScore, served, feeds } = result;
-  const row = (
-    name: string,
-    { exposed, servedBelow, changed, unreachable, cost }: FloorOutcome,
-  ): string[] => [
-    name,
-    fixed(exposed, 3),
-    ...[servedBelow, unreachable, changed].map((part) => percent(part / feeds)),
-    ...(cost.status === "ok" ? [percent(cost.estimate), range(cost.interval, percent)] : ["-", cost.reason]),
-  ];
-  const orders = table(
-    ["Order", "Diversity", "Under before", "Under after", "Reordered", "Cost", "Interval"],
+  const floored = floors.map((outcome) => ({ ...outcome, name: `Floor ${outcome.floor}` }));
+  const sorted = byScore ? [{ ...byScore, name: "By score" }] : [];
+  const diversities = table(
+    ["Order", "Diversity", "Under before", "Under after"],
     [
-      ["As served", fixed(served.exposed, 3), "-", "-", "-", "-", "-"],
-      ...(byScore ? [row("By score", byScore).fill("-", 2, 4)] : []),
-      ...floors.map((outcome) => row(`Floor ${outcome.floor}`, outcome)),
+      ...[{ ...served, name: "As served" }, ...sorted].map(({ name, exposed }) => [
+        name,
+        threePlaces(exposed),
+        "-",
+        "-",
+      ]),
+      ...floored.map(({ name, exposed, servedBelow, unreachable }) => [
+        name,
+        threePlaces(exposed),
+        percent(servedBelow / feeds),
+        percent(unreachable / feeds),
+      ]),
     ],
+  );
+  const costs = table(
+    ["Order", "Reordered", "Cost", "Interval"],
+    [...sorted, ...floored].map(({ name, changed, cost }) => [
+      name,
+      percent(changed / feeds),
+      ...(cost.status === "ok"
+        ? [percent(cost.estimate), range(cost.interval, percent)]
+        : ["-", cost.reason]),
+    ]),
   );
   const key = paragraph(
     '"Under" is the share of feeds below the floor. A feed that cannot meet it gets its most diverse order. ' +
@@ -124,7 +136,7 @@ function describeOrders(result: FloorsResult): Section {
   );
   return {
     heading: `Each floor, over ${counted(feeds, "feed")}`,
-    blocks: [...costFigures(result), diversityFigure(result), orders, key],
+    blocks: [...costFigures(result), costs, diversityFigure(result), diversities, key],
   };
 }
 
