@@ -53,7 +53,7 @@ export interface ClickModel {
   size: { feeds: number; rows: number; clicks: number; lastRank: number };
   behaviour: Behaviour;
   looksByRank: RankLooks[];
-  /** Every model that was tried, best first. */
+  /** The models that were fitted, best first. One that a score test showed could not be chosen is left out. */
   comparison: ModelScore[];
   /** Set where the log cannot tell position from appeal. The model then predicts the served order, and no more. */
   refusal?: Refusal<"not-identifiable" | "too-little-data">;

@@ -2,57 +2,26 @@ import type { Placings } from "./evidence";
 
 export const FEATURES = 9;
 
-/** What the prior follows. Items that were served alike may share an entry, which `entries` then gives for each. */
+/** What the prior follows: columns with an entry for each item. */
 export interface Features {
   columns: Float64Array[];
-  entries?: Int32Array;
-}
-
-/** A value for each item, summed into the entries. */
-export function byEntry({ columns, entries }: Features, values: Float64Array): Float64Array {
-  if (!entries) return values;
-  const sums = new Float64Array(columns[0].length);
-  for (let item = 0; item < values.length; item++) sums[entries[item]] += values[item];
-  return sums;
-}
-
-/** Most items of a sparse log are served once or twice, so a few entries stand for nearly all of them. */
-export function sharedFeaturesOf(placings: Placings, lastRank: number): Features {
-  const { impressions, logRanks, inverseRanks } = placings;
-  const latest = new Map<number, number>();
-  const firsts: number[] = [];
-  const entries = new Int32Array(impressions.length);
-  for (let item = 0; item < entries.length; item++) {
-    const key = (impressions[item] * 1009 + logRanks[item] * 65_537) | 0;
-    const entry = latest.get(key) ?? -1;
-    const other = firsts[entry] ?? item;
-    const isAlike =
-      impressions[other] === impressions[item] &&
-      logRanks[other] === logRanks[item] &&
-      inverseRanks[other] === inverseRanks[item];
-    entries[item] = entry >= 0 && isAlike ? entry : firsts.push(item) - 1;
-    if (entries[item] !== entry) latest.set(key, entries[item]);
-  }
-  const pick = (column: Float64Array): Float64Array => Float64Array.from(firsts, (item) => column[item]);
-  const shared = {
-    impressions: pick(impressions),
-    logRanks: pick(logRanks),
-    inverseRanks: pick(inverseRanks),
-  };
-  return { ...featuresOf(shared, lastRank), entries };
+  /** The first so many entries each stand for many items, whose mean appeal is exactly the prior's. */
+  pools: number;
 }
 
 /**
  * `FEATURES` columns with an entry for each item. A ranker puts better items higher, so the prior follows an item's standing,
  * its mean log rank. Standing says more the more often it was measured, hence the products with impressions.
  * They are many so that nothing of the ranker's skill is left to pass for position bias.
+ * The first `lastRank` entries are those of an item served once at each rank, whatever the placings say.
  */
 export function featuresOf({ impressions, logRanks, inverseRanks }: Placings, lastRank: number): Features {
   const features = Array.from({ length: FEATURES }, () => new Float64Array(impressions.length));
   const middle = Math.log(lastRank) / 2;
   for (let item = 0; item < impressions.length; item++) {
-    const served = impressions[item];
-    const standing = logRanks[item] / served - middle;
+    const isPool = item < lastRank;
+    const served = isPool ? 1 : impressions[item];
+    const standing = (isPool ? Math.log(item + 1) : logRanks[item] / served) - middle;
     const thin = 1 / Math.sqrt(served);
     const popularity = Math.log(served) / 4;
     features[0][item] = 1;
@@ -63,9 +32,9 @@ export function featuresOf({ impressions, logRanks, inverseRanks }: Placings, la
     features[5][item] = thin * standing * standing;
     features[6][item] = popularity;
     features[7][item] = popularity * standing;
-    features[8][item] = Math.log(inverseRanks[item] / served) + standing + middle;
+    features[8][item] = isPool ? 0 : Math.log(inverseRanks[item] / served) + standing + middle;
   }
-  return { columns: features };
+  return { columns: features, pools: lastRank };
 }
 
 /**
@@ -90,5 +59,5 @@ export function standingsOf({ impressions, logRanks, inverseRanks }: Placings): 
   const standings = new Float64Array(items);
   for (let item = 0; item < items; item++)
     standings[item] = (logRanks[item] - (impressions[item] * sum) / items) / (impressions[item] + doubt);
-  return { columns: [new Float64Array(items).fill(1), standings] };
+  return { columns: [new Float64Array(items).fill(1), standings], pools: 0 };
 }

@@ -1,6 +1,7 @@
 import { IdIndex, type Ids } from "../input/ids";
 import { type Rows, toPlaces } from "../input/rows";
 import type { ClickModel } from "../model";
+import { PLACINGS, zeros } from "./evidence";
 import { featuresOf } from "./features";
 import { priorMeans } from "./prior";
 
@@ -17,13 +18,10 @@ function lookUpOf({ fitted, size }: ClickModel): {
 } {
   const index = new IdIndex();
   index.number("model", fitted.items);
-  const ranks = new Float64Array(size.lastRank).map((_, at) => at + 1);
-  const servedOnce = {
-    impressions: ranks.map(() => 1),
-    logRanks: ranks.map(Math.log),
-    inverseRanks: ranks.map((rank) => 1 / rank),
-  };
-  const byRank = priorMeans(fitted.prior, featuresOf(servedOnce, size.lastRank));
+  const byRank = priorMeans(
+    fitted.prior.coefficients,
+    featuresOf(zeros(PLACINGS, size.lastRank), size.lastRank),
+  );
   return { index, appeals: new Float64Array(fitted.appeals), byRank };
 }
 

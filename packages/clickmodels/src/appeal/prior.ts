@@ -1,6 +1,6 @@
-import { addProducts, clamp, dot, invert, logistic, mirror, square } from "../algebra";
+import { addProducts, clamp, dot, logistic, solverOf, square } from "../algebra";
 import type { Evidence } from "./evidence";
-import { byEntry, type Features } from "./features";
+import type { Features } from "./features";
 
 /** What is expected of an item before its clicks are seen. */
 export interface Prior {
@@ -32,14 +32,11 @@ function addMultiple(sums: Float64Array, column: Float64Array, factor: number): 
   for (let item = 0; item < sums.length; item++) sums[item] += factor * column[item];
 }
 
-export function priorMeans({ coefficients }: Prior, { columns, entries }: Features): Float64Array {
+export function priorMeans(coefficients: number[], { columns }: Features): Float64Array {
   const means = new Float64Array(columns[0].length);
-  for (const [at, column] of columns.entries()) addMultiple(means, column, coefficients[at]);
-  for (let entry = 0; entry < means.length; entry++) means[entry] = logistic(clamp(means[entry], -16, 4));
-  if (!entries) return means;
-  const ofItems = new Float64Array(entries.length);
-  for (let item = 0; item < entries.length; item++) ofItems[item] = means[entries[item]];
-  return ofItems;
+  for (let at = 0; at < columns.length; at++) addMultiple(means, columns[at], coefficients[at]);
+  for (let item = 0; item < means.length; item++) means[item] = logistic(clamp(means[item], -16, 4));
+  return means;
 }
 
 /** The looks that the prior is worth, in the best estimate that is linear in clicks (Bühlmann's credibility). */
@@ -57,13 +54,14 @@ export function shrink(mean: number, worth: number, clicks: number, looks: numbe
 /** One scoring step for the spread: what items' click rates vary by, less what chance explains. */
 export function updateSpread(
   spread: number,
+  { pools }: Features,
   means: Float64Array,
   { clicks, looks, squaredLooks }: Evidence,
 ): number {
   let score = USUAL_SPREAD_WEIGHT * Math.log(USUAL_SPREAD / spread);
   let expected = USUAL_SPREAD_WEIGHT;
   let observed = USUAL_SPREAD_WEIGHT;
-  for (let item = 0; item < means.length; item++) {
+  for (let item = pools; item < means.length; item++) {
     const seen = looks[item];
     if (!(seen > 1e-9)) continue;
     const mean = means[item];
@@ -78,31 +76,33 @@ export function updateSpread(
   return clamp(spread * (1 + clamp(score / Math.max(expected, observed), -0.7, 2)), LEAST_SPREAD, 4);
 }
 
+/** For each item, the prior's share of its estimate. */
+export function leansOf(
+  spread: number,
+  { pools }: Features,
+  means: Float64Array,
+  { looks, squaredLooks }: Evidence,
+): Float64Array {
+  const leans = new Float64Array(means.length).fill(1, 0, pools);
+  for (let item = pools; item < means.length; item++) {
+    const worth = priorLooks(means[item], spread, looks[item], squaredLooks[item]);
+    leans[item] = worth / (worth + looks[item]);
+  }
+  return leans;
+}
+
 /** The coefficients' score: each item's clicks beyond the prior's, as far as the item leans on the prior. */
 export function priorScore(
-  features: Features,
+  coefficients: number[],
+  { columns }: Features,
   means: Float64Array,
-  worths: Float64Array,
+  leans: Float64Array,
   { clicks, looks }: Evidence,
 ): number[] {
   const excesses = new Float64Array(means.length);
-  for (let item = 0; item < means.length; item++) {
-    const lean = worths[item] / (worths[item] + looks[item]);
-    excesses[item] = lean * (1 - means[item]) * (clicks[item] - looks[item] * means[item]);
-  }
-  const summed = byEntry(features, excesses);
-  return features.columns.map((column) => dot(column, summed));
-}
-
-export function worthsOf(
-  means: Float64Array,
-  spread: number,
-  { looks, squaredLooks }: Evidence,
-): Float64Array {
-  const worths = new Float64Array(means.length);
   for (let item = 0; item < means.length; item++)
-    worths[item] = priorLooks(means[item], spread, looks[item], squaredLooks[item]);
-  return worths;
+    excesses[item] = leans[item] * (1 - means[item]) * (clicks[item] - looks[item] * means[item]);
+  return columns.map((column, at) => dot(column, excesses) - RIDGES[at] * coefficients[at]);
 }
 
 /** One scoring step for the coefficients, whose `means` are given. `gain` is twice the log-likelihood that it should add. */
@@ -112,23 +112,17 @@ export function stepPrior(
   means: Float64Array,
   evidence: Evidence,
 ): { coefficients: number[]; gain: number } {
-  const worths = worthsOf(means, prior.spread, evidence);
-  const score = new Float64Array(priorScore(features, means, worths, evidence)).map(
-    (value, at) => value - RIDGES[at] * prior.coefficients[at],
-  );
+  const leans = leansOf(prior.spread, features, means, evidence);
+  const score = new Float64Array(priorScore(prior.coefficients, features, means, leans, evidence));
   const weights = new Float64Array(means.length);
-  for (let item = 0; item < means.length; item++) {
-    const looks = evidence.looks[item];
-    weights[item] =
-      (means[item] * (1 - means[item]) * (1 - means[item]) * looks * worths[item]) / (worths[item] + looks);
-  }
+  for (let item = 0; item < means.length; item++)
+    weights[item] = means[item] * (1 - means[item]) * (1 - means[item]) * evidence.looks[item] * leans[item];
   const information = square(score.length);
-  addProducts(information, features.columns, byEntry(features, weights), new Float64Array(means.length));
-  mirror(information);
+  addProducts(information, features.columns, weights, leans);
   information.forEach((row, at) => {
     row[at] += RIDGES[at];
   });
-  const step = Float64Array.from(invert(information), (row) => dot(row, score));
+  const step = solverOf(information, [...score.keys()])(score);
   const length = Math.min(1, 2 / Math.max(...step.map(Math.abs)));
   const coefficients = prior.coefficients.map((value, at) => value + length * step[at]);
   return { coefficients, gain: dot(step, score) };

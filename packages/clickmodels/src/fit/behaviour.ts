@@ -1,12 +1,12 @@
 import type { Estimate } from "@feedaudit/contract";
-import { estimateOf, varianceAlong } from "../algebra";
+import { estimateOf, sumBy, times, varianceAlong } from "../algebra";
 import { zeros } from "../appeal/evidence";
 import type { Behaviour, RankLooks } from "../model";
 import { Reader } from "../readers/reader";
 import { NUDGE, type TermName, type Terms, TRUST } from "../readers/terms";
 import type { FitState } from "./fit-state";
 import type { Fit } from "./fit-terms";
-import { Scoring } from "./scoring";
+import type { Scoring } from "./scoring";
 import type { TrainingLog } from "./training-log";
 
 /** A chance of stopping is given for as many clicks as this many feeds reach. */
@@ -92,24 +92,22 @@ export function behaviourOf(fit: Fit, log: TrainingLog): Behaviour {
   return behaviour;
 }
 
-/** The mean look at each served rank. `state` is at the fit. */
-export function looksByRank({ names, covariance, terms }: Fit, state: FitState): RankLooks[] {
+/** The mean look at each served rank. `scoring` is at the fit. */
+export function looksByRank({ names, covariance, terms }: Fit, scoring: Scoring): RankLooks[] {
+  const { state } = scoring;
   const { ranks, copies, lastRank, onlyClickedFeeds } = state.log;
-  const { chances, looks } = state.follow();
-  const sumByRank = (value: (place: number) => number): Float64Array => {
-    const sums = new Float64Array(lastRank + 1);
-    for (let place = 0; place < ranks.length; place++) sums[ranks[place]] += copies[place] * value(place);
-    return sums;
-  };
-  const rows = sumByRank(() => 1);
-  const seen = sumByRank((place) => looks[place]);
-  const clicks = sumByRank((place) => chances[place]);
+  const { chances, looks } = state.followed;
+  const rankOf = new Int32Array(ranks);
+  const sumByRank = (values: Float64Array, weights: Float64Array): Float64Array =>
+    sumBy(rankOf, values, weights, new Float64Array(lastRank + 1));
+  const rows = sumByRank(new Float64Array(ranks.length).fill(1), copies);
+  const seen = sumByRank(looks, copies);
+  const clicks = sumByRank(chances, copies);
+  const expected = times(chances, copies, new Float64Array(ranks.length));
   // Trust errs by an amount and not by a factor, so it is counted apart.
-  const gradients = new Scoring(state, names)
-    .takeSlopes()
-    .map((slopes, term) =>
-      sumByRank((place) => (TRUST.includes(names[term]) ? 0 : chances[place] * (slopes[place] ?? 0))),
-    );
+  const gradients = names.map((name) =>
+    sumByRank(TRUST.includes(name) ? new Float64Array(0) : scoring.slopes.of(name), expected),
+  );
   return Array.from(rows.keys())
     .filter((rank) => rows[rank] > 0)
     .map((rank) => {
@@ -133,10 +131,10 @@ export function looksByRank({ names, covariance, terms }: Fit, state: FitState):
 
 /** The information on the fall with rank that comes from items changing rank. Nothing else tells it from appeal. */
 export function movement(state: FitState): number {
-  const { items, ranks, copies, ids, lastRank } = state.log;
-  const { chances } = state.follow();
+  const { items, ranks, copies, lastRank } = state.log;
+  const { chances } = state.followed;
   const logs = new Float64Array(lastRank + 1).map((_, rank) => Math.log(rank));
-  const sums = zeros(["clicks", "logRanks"], ids.length);
+  const sums = zeros(["clicks", "logRanks"], state.means.length);
   let squares = 0;
   for (let place = 0; place < items.length; place++) {
     const expected = copies[place] * chances[place];
@@ -146,6 +144,6 @@ export function movement(state: FitState): number {
   }
   return Math.max(
     0,
-    sums.clicks.reduce((rest, clicks, item) => rest - sums.logRanks[item] ** 2 / clicks, squares),
+    sums.clicks.reduce((rest, clicks, item) => rest - (sums.logRanks[item] ** 2 / clicks || 0), squares),
   );
 }

@@ -3,8 +3,8 @@ import { zeros } from "../appeal/evidence";
 import { TRUST } from "../readers/terms";
 import { fallWithRank } from "./behaviour";
 import { type Candidate, errorOf } from "./compare";
-import { FitState } from "./fit-state";
 import { fitTerms } from "./fit-terms";
+import type { Scoring } from "./scoring";
 import type { TrainingLog } from "./training-log";
 
 /** In standard errors above 0. A clear share costs a log its re-rankings, and a doubtful one widens every interval. */
@@ -39,10 +39,11 @@ export function fallsAfterClick({ appeals }: Candidate, log: TrainingLog): boole
  * Dropping some feeds without a click imitates readers who stop, but it also lets appealing rows lower the clicks above
  * them, which no reader does. Where that shows, the share that was dropped is fitted too.
  */
-export function allowForDropped(chosen: Candidate, log: TrainingLog): Candidate {
+export function allowForDropped(chosen: Candidate, scoring: Scoring): Candidate {
+  const { log } = scoring.state.start(chosen);
   // Trust and dropped feeds both lift poor items the most, so trust is given its chance too.
-  const names = [...new Set([...chosen.names, ...TRUST, "dropped" as const])];
-  const fit = fitTerms(new FitState(log).start(chosen), names, chosen.score);
+  const names = [...chosen.names, ...TRUST, "dropped" as const];
+  const fit = fitTerms(scoring, names, chosen.score);
   const errors = fit.terms.dropped > LEAST_DROPPED ? fit.terms.dropped / errorOf(fit, "dropped") : 0;
   if (errors > CLEAR_ERRORS) return { ...chosen, ...fit };
   if (errors < DOUBTFUL_ERRORS) return chosen;

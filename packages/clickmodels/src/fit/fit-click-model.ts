@@ -4,9 +4,11 @@ import { COLUMNS, type Columns } from "../input/rows";
 import { type ClickModel, checkModel } from "../model";
 import { MODELS, type ModelName, TERMS } from "../readers/terms";
 import { behaviourOf, fallWithRank, looksByRank, movement } from "./behaviour";
-import { byScore, choose, fitCandidates, leadOf } from "./compare";
+import { byScore, choose, leadOf } from "./compare";
 import { allowForDropped, fallsAfterClick } from "./dropped-feeds";
 import { FitState } from "./fit-state";
+import { Scoring } from "./scoring";
+import { fitCandidates } from "./search";
 import { readTrainingLog, type TrainingLog } from "./training-log";
 
 export interface FitOptions {
@@ -64,16 +66,17 @@ export function fitClickModel(input: Columns & FitOptions): ClickModel {
   for (const name of SWITCHES) checkChoice(name, input[name], [true, false]);
   const log = readTrainingLog(input, input.onlyClickedFeeds);
   const { totals, lastRank, onlyClickedFeeds } = log;
-  const candidates = fitCandidates(log, input.model, input.unequalReaders);
+  const state = new FitState(log);
+  const scoring = new Scoring(state);
+  const candidates = fitCandidates(scoring, input.model, input.unequalReaders);
   const { chosen: best, rivals } = choose(candidates, log);
   const mayLackFeeds =
     input.findDroppedFeeds ?? (!input.model && best.name !== "position" && fallsAfterClick(best, log));
-  const chosen = mayLackFeeds && !onlyClickedFeeds ? allowForDropped(best, log) : best;
+  const chosen = mayLackFeeds && !onlyClickedFeeds ? allowForDropped(best, scoring) : best;
   const { name, unequalReaders, terms, names, covariance, prior, converged } = chosen;
 
   // The shape of the prior can seem to tell position from appeal where no item moves, so that is given no credit.
-  const state = new FitState(log).start(chosen);
-  const information = movement(state);
+  const information = movement(state.start(chosen));
   const floor = 1 / (information + TERMS.slope.spread ** -2);
   covariance[0][0] += Math.max(0, floor - fallWithRank(chosen, log).standardError ** 2);
   if (onlyClickedFeeds) covariance[0][0] += UNKNOWN_STOPPING ** 2;
@@ -84,7 +87,7 @@ export function fitClickModel(input: Columns & FitOptions): ClickModel {
     onlyClickedFeeds,
     size: { ...totals, lastRank },
     behaviour: behaviourOf(chosen, log),
-    looksByRank: looksByRank(chosen, state),
+    looksByRank: looksByRank(chosen, scoring),
     comparison: byScore(candidates).map((candidate) => {
       const { lead, error } = leadOf(candidate, best, log);
       return {
@@ -103,8 +106,7 @@ export function fitClickModel(input: Columns & FitOptions): ClickModel {
       covariance,
       rivals: rivals.map((rival) => rival.terms),
       prior,
-      items: log.ids,
-      appeals: Array.from(chosen.itemAppeals),
+      ...state.itemAppeals(),
     },
   };
 }
@@ -121,9 +123,8 @@ export function refitAppeals(input: Columns & { model: ClickModel }): ClickModel
   const model = checkModel(input.model);
   const log = readTrainingLog(input, model.onlyClickedFeeds);
   const { terms, prior } = model.fitted;
-  const appeals = new Float64Array(log.ranks.length).fill(log.totals.clicks / log.totals.rows);
-  const state = new FitState(log).start({ terms, prior, appeals });
+  const state = new FitState(log).start({ terms, prior });
   for (let round = 0; round < SETTLING_ROUNDS; round++) state.moveTo(terms, state.prior.coefficients, true);
-  const refitted = { prior: state.prior, items: log.ids, appeals: Array.from(state.itemAppeals()) };
+  const refitted = { prior: state.prior, ...state.itemAppeals() };
   return { ...model, fitted: { ...model.fitted, ...refitted } };
 }

@@ -8,6 +8,7 @@ export type Id = number | string;
 
 /** Whole numbers below this index an array, which is many times faster than a map. */
 const SMALL = 2 ** 24;
+const WHOLE = /^(?:0|[1-9]\d{0,7})$/;
 
 /** Numbers ids from 0 in the order they are first seen, across any number of batches. */
 export class IdIndex {
@@ -44,8 +45,7 @@ export class IdIndex {
   private ofText(text: string, known: boolean): number {
     const found = this.others.get(text);
     if (found !== undefined) return found;
-    const value = Number(text) >>> 0;
-    if (value < SMALL && String(value) === text) return this.ofSmall(value, known);
+    if (WHOLE.test(text) && Number(text) < SMALL) return this.ofSmall(Number(text), known);
     if (known) return -1;
     this.others.set(text, this.ids.length);
     return this.ids.push(text) - 1;

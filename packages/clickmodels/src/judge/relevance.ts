@@ -35,12 +35,12 @@ function fitPrior(sums: ItemSums): { means: Float64Array; spread: number; eviden
   const hasTrust = sums.offsets.some((offset) => offset !== 0);
   const evidence = hasTrust ? zeros(["clicks", "looks", "squaredLooks"], sums.looks.length) : sums;
   let prior = flatPrior(total(sums.clicks) / total(sums.looks), 2);
-  let means = priorMeans(prior, features);
+  let means = priorMeans(prior.coefficients, features);
   for (let steps = 0; steps < MAX_STEPS; steps++) {
     if (hasTrust) discount(sums, means, evidence);
     const { coefficients, gain } = stepPrior(prior, features, means, evidence);
-    means = priorMeans({ ...prior, coefficients }, features);
-    const spread = updateSpread(prior.spread, means, evidence);
+    means = priorMeans(coefficients, features);
+    const spread = updateSpread(prior.spread, features, means, evidence);
     const settled = gain < 1 + 1e-4 * means.length && Math.abs(spread / prior.spread - 1) < 0.03;
     prior = { coefficients, spread };
     if (settled) break;

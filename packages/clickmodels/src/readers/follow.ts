@@ -13,11 +13,10 @@ export function followed(rows: number): Followed {
   return { chances: new Float64Array(rows), looks: new Float64Array(rows) };
 }
 
-/** The chance that the reader is of each kind and still reading. */
-const reading = new Float64Array(4);
-const clicking = new Float64Array(4);
-
-/** Follows one reader down the places `start` to `end`, updating who they may be after each row. */
+/**
+ * Follows one reader down the places `start` to `end`, updating who they may be after each row.
+ * A fit spends most of its time here, so the four kinds of reader are written out, which keeps them in registers.
+ */
 function followFeed(
   reader: Reader,
   ranks: Uint16Array,
@@ -29,8 +28,12 @@ function followFeed(
   looks: Float64Array,
 ): void {
   const { keenness, shares, patience, distances, counts } = reader;
-  const kinds = shares.length;
-  for (let kind = 0; kind < kinds; kind++) reading[kind] = shares[kind];
+  const areUnequal = shares.length > 1;
+  // The chance that the reader is of each kind and still reading.
+  let idle = shares[0];
+  let calm = areUnequal ? shares[1] : 0;
+  let keen = areUnequal ? shares[2] : 0;
+  let avid = areUnequal ? shares[3] : 0;
   let distance = 0;
   let count = 0;
   for (let place = start; place < end; place++) {
@@ -38,26 +41,33 @@ function followFeed(
     const appeal = appeals[place];
     const look = reader.look(rank, distance);
     const trust = reader.trust[rank];
-    let chance = 0;
-    let lifted = 0;
-    for (let kind = 0; kind < kinds; kind++) {
-      const factor = lift(appeal, keenness[kind]);
-      clicking[kind] = reading[kind] * clickChance(look, trust, appeal * factor);
-      chance += clicking[kind];
-      lifted += reading[kind] * factor;
-    }
+    const idleLift = areUnequal ? lift(appeal, keenness[0]) : 1;
+    const calmLift = areUnequal ? lift(appeal, keenness[1]) : 0;
+    const keenLift = areUnequal ? lift(appeal, keenness[2]) : 0;
+    const avidLift = areUnequal ? lift(appeal, keenness[3]) : 0;
+    const idleClick = idle * clickChance(look, trust, appeal * idleLift);
+    const calmClick = calm * clickChance(look, trust, appeal * calmLift);
+    const keenClick = keen * clickChance(look, trust, appeal * keenLift);
+    const avidClick = avid * clickChance(look, trust, appeal * avidLift);
+    const chance = idleClick + calmClick + (keenClick + avidClick);
     chances[place] = chance + LEAST_CHANCE;
-    looks[place] = lifted * look * (1 - trust);
+    looks[place] =
+      (idle * idleLift + calm * calmLift + keen * keenLift + avid * avidLift) * look * (1 - trust);
     if (clicks[place] === 1) {
       if (count < counts) count++;
       distance = 1;
-      const stay = reader.stay(rank, count, appeal);
-      for (let kind = 0; kind < kinds; kind++)
-        reading[kind] = stay * (chance > 0 ? clicking[kind] / chance : shares[kind]);
+      const scale = reader.stay(rank, count, appeal) / (chance + 1e-300);
+      idle = idleClick * scale;
+      calm = calmClick * scale;
+      keen = keenClick * scale;
+      avid = avidClick * scale;
     } else {
       if (distance > 0 && distance < distances) distance++;
       const scale = patience / (1 - chance);
-      for (let kind = 0; kind < kinds; kind++) reading[kind] = (reading[kind] - clicking[kind]) * scale;
+      idle = (idle - idleClick) * scale;
+      calm = (calm - calmClick) * scale;
+      keen = (keen - keenClick) * scale;
+      avid = (avid - avidClick) * scale;
     }
   }
 }

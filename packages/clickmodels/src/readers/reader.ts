@@ -90,7 +90,7 @@ export class Reader {
  * so that the product stays a chance.
  */
 export function lift(appeal: number, keenness: number): number {
-  return keenness === 1 ? 1 : keenness / Math.sqrt(1 + appeal * appeal * (keenness * keenness - 1));
+  return keenness / Math.sqrt(1 + appeal * appeal * (keenness * keenness - 1));
 }
 
 /** The chance of a click by someone still reading, for whom the row has this appeal. */

@@ -75,10 +75,13 @@ export function curveTerms(lastRank: number): { name: TermName; from: number }[]
 export const TRUST: TermName[] = ["trust", "trustFall"];
 const DISTANCE: TermName[] = ["rankAfterClick", "afterClick", "nextToClick", "distanceFall"];
 const STOP: TermName[] = ["stopAtTop", "stopFarDown"];
-const LATER_CLICKS: TermName[] = ["spent2", "spent3", "spent4", "spent5"];
+const SPENT: TermName[] = ["spent1", "spent2", "spent3", "spent4", "spent5"];
+
+/** The terms that act only through the chance of going on after a click. */
+export const LEAVING: TermName[] = [...STOP, "satisfaction", ...SPENT];
 
 /** The terms that change nothing in a feed without a click. */
-export const BELOW_A_CLICK: TermName[] = [...DISTANCE, ...STOP, "satisfaction", "spent1", ...LATER_CLICKS];
+export const BELOW_A_CLICK: TermName[] = [...DISTANCE, ...LEAVING];
 
 /** The terms that each named model adds to the curve of looks. */
 export const MODELS = {
@@ -87,8 +90,8 @@ export const MODELS = {
   ubm: DISTANCE,
   dcm: STOP,
   dbn: ["satisfaction", "giveUp"],
-  budget: ["spent1", ...LATER_CLICKS],
-  general: [...TRUST, ...DISTANCE, ...STOP, "satisfaction", "giveUp", ...LATER_CLICKS],
+  budget: SPENT,
+  general: [...TRUST, "giveUp", ...BELOW_A_CLICK],
 } satisfies Record<string, TermName[]>;
 
 export type ModelName = keyof typeof MODELS;
