@@ -34,7 +34,8 @@ export function contenders(candidates: Candidate[], log: TrainingLog): Candidate
   return byScore(candidates)
     .filter((candidate) => {
       const { lead, error } = leadOf(best, candidate, log);
-      return lead <= Math.max(CLEAR_LEAD, CLEAR_ERRORS * error);
+      // Without the unclicked feeds, models that are far apart differ little in score, so the simplest gets less credit.
+      return lead <= Math.max(CLEAR_LEAD, log.onlyClickedFeeds ? 0 : CLEAR_ERRORS * error);
     })
     .sort((one, other) => one.names.length - other.names.length);
 }

@@ -46,7 +46,10 @@ class Search {
     state.start(isNested ? from : { ...from, terms });
     const toBeat = Math.max(...candidates.map(({ score }) => score));
     const candidate = { name, unequalReaders, ...fitTerms(this.scoring, names, toBeat) };
-    if (name === wanted && unequalReaders === unequal) candidates.push(candidate);
+    if (name !== wanted || unequalReaders !== unequal) return candidate;
+    const earlier = candidates.findIndex((each) => each.name === name && each.unequalReaders === unequalReaders);
+    if (earlier < 0) candidates.push(candidate);
+    else if (candidate.score > candidates[earlier].score) candidates[earlier] = candidate;
     return candidate;
   }
 
@@ -101,6 +104,16 @@ function firstGuess({ log }: FitState): Position {
 }
 
 /**
+ * Without the unclicked feeds, eager readers who stop differ little from idle ones who go on, and no step leads from the
+ * one fit to the other. So the first get a start of their own.
+ */
+function eagerReaders({ terms, prior }: Position): Position {
+  const coefficients = prior.coefficients.with(0, prior.coefficients[0] + Math.LN2);
+  const flatter = { ...termsOff(), slope: Math.min(terms.slope, FIRST_SLOPE) };
+  return { terms: { ...flatter, stopAtTop: 0.5, stopFarDown: 0.5 }, prior: { ...prior, coefficients } };
+}
+
+/**
  * Fits the models that could be chosen. Score tests at the position model rank the named ones. The most promising is
  * fitted, then the general one, and then any other that was nearly as promising and could come close to the best.
  */
@@ -113,6 +126,8 @@ export function fitCandidates(scoring: Scoring, wanted?: ModelName, unequal?: bo
     .map((name) => search.forecast(position, name))
     .sort((one, other) => other.promise - one.promise);
   const [first] = forecasts;
+  if (state.log.onlyClickedFeeds && (wanted ?? "dcm") === "dcm")
+    search.fit("dcm", unequal ?? false, eagerReaders(position));
   if (wanted ? first.name !== "position" || first.unequalReaders : first.promise > 0 || unequal)
     search.fitEither(first.name, first.unequalReaders, position);
   if (wanted) return candidates;
