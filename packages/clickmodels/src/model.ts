@@ -1,6 +1,7 @@
 import { type Assumption, type Estimate, InputError, type Refusal } from "@feedaudit/contract";
 import type { Prior } from "./appeal/prior";
 import type { Id } from "./input/ids";
+import type { Level } from "./judge/level";
 import type { ModelName, TermName, Terms } from "./readers/terms";
 
 /** How one model did on feeds that its appeals had not seen. */
@@ -67,6 +68,8 @@ export interface ClickModel {
     /** The terms of the other models that the log cannot rule out. */
     rivals: Terms[];
     prior: Prior;
+    /** Where feeds without a click are missing, how far all appeals may be out together. */
+    level?: Level;
     items: Id[];
     appeals: number[];
   };

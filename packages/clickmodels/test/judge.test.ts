@@ -142,3 +142,20 @@ test("refusals and faults", () => {
   expect(() => judge.add({ ...log, items: ["c", "c"], queries: ["x", "y"] })).toThrow(/belongs to one query/);
   expect(judge.add({ ...log, clicks: [1, 0] }).finish().items).toEqual(["a", "b"]);
 });
+
+test("the feeds that a log lacks bring relevance down by the share that was kept", () => {
+  // Four rows, each clicked with a chance of 1 in 4, leave 175 of 256 feeds with a click.
+  const feedsByClicks = [0, 108_000, 54_000, 12_000, 1000];
+  const four = (value) => new Array(4).fill(value);
+  const cells = {
+    items: [1, 2, 3, 4],
+    ranks: [1, 2, 3, 4],
+    impressions: four(175_000),
+    clicks: four(64_000),
+    severity: 0,
+  };
+  const [kept, all] = [judgeItems(cells), judgeItems({ ...cells, feedsByClicks })];
+  expect(all.relevance[0]).toBeCloseTo(0.25, 3);
+  expect(all.high).toEqual(kept.high);
+  expect(judgeItems({ ...cells, feedsByClicks: [5, 3, 1] }).low).toEqual(kept.low);
+});

@@ -17,7 +17,7 @@ import {
 import { explainCorrections } from "./explain";
 import type { CheckedBias, Correction } from "./findings";
 import type { BiasOptions } from "./options";
-import { DEPENDENT } from "./reader-gates";
+import { DEPENDENT, needsReaders } from "./reader-gates";
 
 /** A model of a log's readers that has passed the gates. Its item numbers are those of the survey's batches. */
 export interface FittedReaders {
@@ -68,17 +68,19 @@ function givenReaders(sample: FeedSample, model: ClickModel): CompanyOptions {
 /** Fits the readers, then checks the ranker given them. Items that differ by score, time or set are split, and fitted again. */
 export function fitReaders(
   whole: FeedSample,
-  checked: Pick<CheckedBias, "corrections">,
+  checked: Pick<CheckedBias, "corrections" | "severity">,
   { alpha, randomised }: BiasOptions,
 ): CheckedReaders {
   const sample = { ...whole, plannedRanks: undefined };
   const made = checked.corrections.filter((name) => name === "crawlers" || name === "clicked-feeds");
-  const fit = (feeds: FeedSample): ClickModel =>
-    fitClickModel({
-      ...fewerFeeds(feeds),
-      findDroppedFeeds: true,
-      onlyClickedFeeds: made.includes("clicked-feeds"),
-    });
+  const onlyClickedFeeds = made.includes("clicked-feeds");
+  const fit = (feeds: FeedSample): ClickModel => {
+    const input = { ...fewerFeeds(feeds), findDroppedFeeds: true, onlyClickedFeeds };
+    const model = fitClickModel(input);
+    // Without the unclicked feeds a simpler model scores nearly as well, but the checks have seen readers stop.
+    const missesStops = onlyClickedFeeds && needsReaders(checked) && !model.behaviour.stopAfterClick;
+    return missesStops ? fitClickModel({ ...input, model: "dcm" }) : model;
+  };
   const accept = (model: ClickModel, corrections: Correction[]): FittedReaders => {
     const assumptions = [...model.assumptions, ...(randomised ? [] : [WEAK_CONFOUNDING])];
     return explainCorrections<FittedReaders>({ status: "ok", model, assumptions }, corrections);

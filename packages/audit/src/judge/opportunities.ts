@@ -54,7 +54,7 @@ function gainOfOrder({ looks, relevance }: Judgments, results: Uint32Array): num
 
 /** A result is misplaced only if its whole interval lies past the mean of the other side. */
 export function findOpportunities({ judgments, pairs, order, pairAt, queries }: JudgedList): Opportunities {
-  const { relevance, low, high, level, impressions, clicks, looks, usualRanks } = judgments;
+  const { relevance, low, high, level, sharedDoubt, impressions, clicks, looks, usualRanks } = judgments;
   const [buried, poorOnTop] = [new Largest<Misplaced>(), new Largest<Misplaced>()];
   const gains = new Largest<QueryGain>();
   for (const { query, start, end } of queries) {
@@ -71,7 +71,8 @@ export function findOpportunities({ judgments, pairs, order, pairAt, queries }: 
       const isOnTop = usualRanks[at] <= edge;
       const rivals = isOnTop ? below : top;
       const rivalRelevance = rivals.expectedClicks / rivals.looks;
-      if (!(isOnTop ? high[at] < rivalRelevance : low[at] > rivalRelevance)) continue;
+      const isPoor = high[at] < Math.min(1, rivalRelevance * sharedDoubt.high);
+      if (!(isOnTop ? isPoor : low[at] > rivalRelevance * sharedDoubt.low)) continue;
       const moreLooks = (impressions[at] * rivals.looks) / rivals.impressions - looks[at];
       const clicksToGain = moreLooks * (relevance[at] - rivalRelevance);
       (isOnTop ? poorOnTop : buried).offer(clicksToGain, () => ({

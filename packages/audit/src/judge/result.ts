@@ -53,7 +53,7 @@ export interface JudgmentSummary extends Opportunities {
   leanOnPrior: number;
   /** Impressions at ranks whose exposure is unknown. They count toward no relevance. */
   unexposedRows: number;
-  /** Set where the log lacks the feeds without a click, so that every relevance is too high. */
+  /** Set where the log lacks the feeds without a click, so that the level of all relevances is in doubt. */
   onlyClickedFeeds?: true;
   level: number;
   /** Each grade, the relevance at which it begins, and its judgments. */

@@ -8,17 +8,25 @@ import type { JudgmentSummary } from "./result";
 const ONLY_CLICKED: Assumption = {
   code: "only-clicked-feeds",
   message:
-    "The log lacks the feeds without a click, so relevance is that among feeds with one. It orders a query's items, but is too high as a chance.",
+    "The log lacks feeds without a click. It shows how items compare, but only roughly how likely a click is at all, so every interval is wide by a factor that all share.",
 };
 
 /** What a summary says of the log itself. */
-export type LogFacts = Pick<JudgmentSummary, "impressions" | "clicks" | "onlyClickedFeeds">;
+export type LogFacts = Pick<JudgmentSummary, "impressions" | "clicks"> & {
+  /** Where feeds were kept for their clicks: how many have none, one, and so on. */
+  feedsByClicks?: number[];
+};
 
 export function logFacts(tally: Tally): LogFacts {
   const { impressions, clicks } = tally.totals;
-  const filter = tally.profiles && checkClickFilter(tally.profiles);
-  const isFiltered = filter?.status === "ok" && filter.minClicks > 0;
-  return { impressions, clicks, ...(isFiltered && { onlyClickedFeeds: true }) };
+  const { profiles } = tally;
+  const filter = profiles && checkClickFilter(profiles);
+  if (!profiles || filter?.status !== "ok" || filter.minClicks === 0) return { impressions, clicks };
+  const counts: number[] = [];
+  profiles.clickCounts.forEach((count, at) => {
+    if (count >= filter.minClicks) counts[count] = (counts[count] ?? 0) + profiles.feeds[at];
+  });
+  return { impressions, clicks, feedsByClicks: Array.from(counts, (feeds) => feeds ?? 0) };
 }
 
 export function summarise({
@@ -38,19 +46,22 @@ export function summarise({
     grade.judged++;
     grade.leanOnPrior += leansOnPrior[at];
   }
+  const lacksFeeds = judgments.sharedDoubt.low < 1;
   const others = assumptions.filter(({ code }) => code !== ONLY_CLICKED.code);
   return {
     status: "ok",
     basis,
     judged: order.length,
     ...(pairs.hasQueries && { queries: queries.length }),
-    ...facts,
+    impressions: facts.impressions,
+    clicks: facts.clicks,
+    ...(lacksFeeds && { onlyClickedFeeds: true }),
     leanOnPrior: grades.reduce((sum, { leanOnPrior }) => sum + leanOnPrior, 0),
     unexposedRows,
     level,
     grades,
     ...findOpportunities(list),
-    assumptions: facts.onlyClickedFeeds ? [ONLY_CLICKED, ...others] : assumptions,
+    assumptions: lacksFeeds ? [ONLY_CLICKED, ...others] : assumptions,
     ...(forced && { forced }),
   };
 }

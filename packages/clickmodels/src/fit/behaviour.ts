@@ -14,9 +14,6 @@ const ENOUGH_FEEDS = 30;
 /** Where this share of readers stop, that is their budget. */
 const NEARLY_ALL = 0.95;
 
-/** Without the unclicked feeds, the level of all appeals is known only to about this standard error, in logs. */
-const UNKNOWN_LEVEL = 0.7;
-
 /** Any function of the terms, with its interval by the delta method. */
 function estimate(fit: Fit, value: (terms: Terms) => number, min?: number, max?: number): Estimate {
   const { terms, names, covariance } = fit;
@@ -95,7 +92,7 @@ export function behaviourOf(fit: Fit, log: TrainingLog): Behaviour {
 /** The mean look at each served rank. `scoring` is at the fit. */
 export function looksByRank({ names, covariance, terms }: Fit, scoring: Scoring): RankLooks[] {
   const { state } = scoring;
-  const { ranks, copies, lastRank, onlyClickedFeeds } = state.log;
+  const { ranks, copies, lastRank } = state.log;
   const { chances, looks } = state.followed;
   const rankOf = new Int32Array(ranks);
   const sumByRank = (values: Float64Array, weights: Float64Array): Float64Array =>
@@ -121,9 +118,7 @@ export function looksByRank({ names, covariance, terms }: Fit, scoring: Scoring)
         rank,
         looks: mean,
         offset: (mean * trust) / (1 - trust),
-        logError: Math.sqrt(
-          varianceAlong(covariance, gradient) + (onlyClickedFeeds ? UNKNOWN_LEVEL ** 2 : 0),
-        ),
+        logError: Math.sqrt(varianceAlong(covariance, gradient)),
         offsetError: mean * rank ** -terms.trustFall * Math.sqrt(varianceAlong(covariance, trustAt)),
       };
     });

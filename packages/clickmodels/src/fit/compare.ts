@@ -34,8 +34,7 @@ export function contenders(candidates: Candidate[], log: TrainingLog): Candidate
   return byScore(candidates)
     .filter((candidate) => {
       const { lead, error } = leadOf(best, candidate, log);
-      // Without the unclicked feeds, models that are far apart differ little in score, so the simplest gets less credit.
-      return lead <= Math.max(CLEAR_LEAD, log.onlyClickedFeeds ? 0 : CLEAR_ERRORS * error);
+      return lead <= Math.max(CLEAR_LEAD, CLEAR_ERRORS * error);
     })
     .sort((one, other) => one.names.length - other.names.length);
 }

@@ -1,8 +1,13 @@
 import { dot } from "../algebra";
 import { zeros } from "../appeal/evidence";
+import { longestOf } from "../input/rows";
+import { type Level, levelOfKept } from "../judge/level";
+import { Paths } from "../readers/paths";
+import { Reader } from "../readers/reader";
 import { TRUST } from "../readers/terms";
 import { fallWithRank } from "./behaviour";
 import { type Candidate, errorOf } from "./compare";
+import type { FitState } from "./fit-state";
 import { fitTerms } from "./fit-terms";
 import type { Scoring } from "./scoring";
 import type { TrainingLog } from "./training-log";
@@ -50,4 +55,24 @@ export function allowForDropped(chosen: Candidate, scoring: Scoring): Candidate 
   const covariance = chosen.covariance.map((row) => [...row]);
   covariance[0][0] += (fallWithRank(fit, log).estimate - fallWithRank(chosen, log).estimate) ** 2;
   return { ...chosen, covariance };
+}
+
+/**
+ * How far the level of a fit's appeals may be out, where feeds were dropped: as low as the counts of clicks allow, and
+ * as high as with no feed missing. `state` is at the fit.
+ */
+export function levelOf({ log, terms, appeals }: FitState): Level {
+  const { offsets, ranks, copies, feedsByClicks, totals } = log;
+  const reader = new Reader(terms, log.lastRank);
+  const paths = new Paths(reader, longestOf(log));
+  let [served, squares] = [0, 0];
+  for (let feed = 1; feed < offsets.length; feed++) {
+    paths.descend(ranks, appeals, offsets[feed - 1], offsets[feed]);
+    const chances = paths.chances.subarray(0, offsets[feed] - offsets[feed - 1]);
+    const kept = reader.kept(paths.anyClick);
+    served += copies[offsets[feed - 1]] / kept;
+    squares += (copies[offsets[feed - 1]] * dot(chances, chances)) / (kept * kept);
+  }
+  const high = served / totals.feeds;
+  return { estimate: 1, low: Math.min(0.5, high * levelOfKept(feedsByClicks.with(0, 0), squares).low), high };
 }

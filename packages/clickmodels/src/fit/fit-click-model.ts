@@ -5,7 +5,7 @@ import { type ClickModel, checkModel } from "../model";
 import { MODELS, type ModelName, TERMS } from "../readers/terms";
 import { behaviourOf, fallWithRank, looksByRank, movement } from "./behaviour";
 import { byScore, choose, leadOf } from "./compare";
-import { allowForDropped, fallsAfterClick } from "./dropped-feeds";
+import { allowForDropped, fallsAfterClick, levelOf } from "./dropped-feeds";
 import { FitState } from "./fit-state";
 import { Scoring } from "./scoring";
 import { fitCandidates } from "./search";
@@ -106,6 +106,7 @@ export function fitClickModel(input: Columns & FitOptions): ClickModel {
       covariance,
       rivals: rivals.map((rival) => rival.terms),
       prior,
+      ...(terms.dropped > 0 && { level: levelOf(state) }),
       ...state.itemAppeals(),
     },
   };

@@ -47,7 +47,9 @@ class Search {
     const toBeat = Math.max(...candidates.map(({ score }) => score));
     const candidate = { name, unequalReaders, ...fitTerms(this.scoring, names, toBeat) };
     if (name !== wanted || unequalReaders !== unequal) return candidate;
-    const earlier = candidates.findIndex((each) => each.name === name && each.unequalReaders === unequalReaders);
+    const earlier = candidates.findIndex(
+      (each) => each.name === name && each.unequalReaders === unequalReaders,
+    );
     if (earlier < 0) candidates.push(candidate);
     else if (candidate.score > candidates[earlier].score) candidates[earlier] = candidate;
     return candidate;

@@ -26,6 +26,8 @@ export interface TrainingLog extends Feeds {
   lastRank: number;
   onlyClickedFeeds: boolean;
   totals: { feeds: number; rows: number; clicks: number };
+  /** How many feeds have no click, one, and so on. */
+  feedsByClicks: number[];
 }
 
 /** Feeds without a click are missed only if this many have just one. Otherwise all may be clicked by luck or by length. */
@@ -136,14 +138,14 @@ export function readTrainingLog(columns: Columns, onlyClickedFeeds: boolean | un
 
   const keys = new Float64Array(offsets.length - 1);
   const [clicked, unclicked]: number[][] = [[], []];
-  let allClicks = 0;
-  let singleClicks = 0;
+  const feedsByClicks = [0, 0];
   for (let feed = 0; feed < keys.length; feed++) {
+    if (offsets[feed + 1] === offsets[feed]) continue;
     const count = clicksOf(served, feed);
-    allClicks += count;
-    if (count === 1) singleClicks++;
+    while (feedsByClicks.length <= count) feedsByClicks.push(0);
+    feedsByClicks[count]++;
     keys[feed] = keyOf(served, feed);
-    if (offsets[feed + 1] > offsets[feed]) (count > 0 ? clicked : unclicked).push(feed);
+    (count > 0 ? clicked : unclicked).push(feed);
   }
   const lastRank = lastRankOf(served);
   const distinct = new Collapsed(served, lastRank);
@@ -174,7 +176,13 @@ export function readTrainingLog(columns: Columns, onlyClickedFeeds: boolean | un
     once,
     features: featuresOf(placings, lastRank),
     lastRank,
-    onlyClickedFeeds: onlyClickedFeeds ?? (unclicked.length === 0 && singleClicks >= ENOUGH_SINGLE_CLICKS),
-    totals: { feeds: clicked.length + unclicked.length, rows: ranks.length, clicks: allClicks },
+    onlyClickedFeeds:
+      onlyClickedFeeds ?? (unclicked.length === 0 && feedsByClicks[1] >= ENOUGH_SINGLE_CLICKS),
+    totals: {
+      feeds: clicked.length + unclicked.length,
+      rows: ranks.length,
+      clicks: feedsByClicks.reduce((sum, feeds, count) => sum + feeds * count, 0),
+    },
+    feedsByClicks,
   };
 }

@@ -13,6 +13,7 @@ import { COLUMNS, checkLength } from "../input/rows";
 import type { ClickModel } from "../model";
 import { LOOK_SOURCES, type LookSource, type RankTables, rankTablesOf } from "./exposure";
 import { checkEdges, gradesOf, percentiles } from "./grades";
+import { levelOfKept } from "./level";
 import { type ItemSums, relevancesOf } from "./relevance";
 import { type CountedColumns, lookUnderCurve, lookUnderModel, type RowLooks } from "./row-looks";
 
@@ -24,6 +25,11 @@ export interface JudgedRows extends CountedColumns {
 export interface GradeOptions {
   /** The rising relevances at which grades 1, 2 and so on begin. By default, the 40th, 70th and 90th percentiles. */
   gradeEdges?: number[];
+  /**
+   * For a log that kept only the feeds with a click: how many have none, one, two and so on. Under a curve, relevance is
+   * then brought down to that of all feeds. A model allows for missing feeds by itself.
+   */
+  feedsByClicks?: ArrayLike<number>;
 }
 
 /** Columns with an entry for each item, in the order first seen. */
@@ -47,6 +53,11 @@ export interface Judgments {
   /** 1 where that share is over half. */
   leansOnPrior: Uint8Array;
   level: number;
+  /**
+   * Where feeds are missing, what `low` and `high` were multiplied by for the doubt that all items share.
+   * Divide by these to compare two items. Both are otherwise 1.
+   */
+  sharedDoubt: { low: number; high: number };
   gradeEdges: number[];
   /** Impressions at ranks that the given curve lacks. They say nothing of relevance. */
   unexposedRows: number;
@@ -65,6 +76,8 @@ const SUMS = [
   "query",
 ] as const;
 const WIDTH = 8;
+
+const FINISHING = ["gradeEdges", "feedsByClicks"];
 
 const PRIOR: Assumption = {
   code: "prior-from-ranker",
@@ -161,7 +174,7 @@ export class Judge {
 
   /** The judgments so far. */
   finish(options: GradeOptions = {}): Judgments | Refusal {
-    checkOptionNames(options, ["gradeEdges"]);
+    checkOptionNames(options, FINISHING);
     const givenEdges = options.gradeEdges && checkEdges(options.gradeEdges);
     if (this.model?.refusal) return this.model.refusal;
     const { items, sums } = this.columns();
@@ -169,7 +182,20 @@ export class Judge {
     if (!clicks.some((count, item) => count > 0 && looks[item] > 0))
       return refuse("too-little-data", "No row with an exposure was clicked. A longer log would answer.");
     const relevances = relevancesOf(sums, this.tables);
-    const { relevance, priorShare } = relevances;
+    const { relevance, low, high, prior, priorShare } = relevances;
+    const { feedsByClicks } = options;
+    const squares = (): number =>
+      relevance.reduce((sum, each, item) => sum + each * each * sums.squaredLooks[item], 0);
+    const level = this.model
+      ? this.model.fitted.level
+      : feedsByClicks && levelOfKept(feedsByClicks, squares());
+    for (let item = 0; level && item < items.length; item++) {
+      relevance[item] *= level.estimate;
+      prior[item] *= level.estimate;
+      looks[item] /= level.estimate;
+      low[item] *= level.low;
+      high[item] = Math.min(1, high[item] * level.high);
+    }
     const gradeEdges = givenEdges ?? percentiles(relevance);
     const grades = gradesOf(relevance, gradeEdges);
     return {
@@ -183,6 +209,10 @@ export class Judge {
       usualRanks: logRanks.map((sum, item) => Math.exp(sum / impressions[item])),
       leansOnPrior: grades.map((_, item) => Number(priorShare[item] > 0.5)),
       level: LEVEL,
+      sharedDoubt: {
+        low: level ? level.low / level.estimate : 1,
+        high: level ? level.high / level.estimate : 1,
+      },
       gradeEdges,
       unexposedRows: this.unexposedRows,
       assumptions: [...this.tables.assumptions, PRIOR],
@@ -192,7 +222,7 @@ export class Judge {
 
 /** `Judge` in one call. */
 export function judgeItems(input: JudgedRows & LookSource & GradeOptions): Judgments | Refusal {
-  checkOptionNames(input, [...COLUMNS, ...LOOK_SOURCES, "impressions", "queries", "gradeEdges"]);
-  const { model, exposure, severity, gradeEdges, ...rows } = input;
-  return new Judge({ model, exposure, severity }).add(rows).finish({ gradeEdges });
+  checkOptionNames(input, [...COLUMNS, ...LOOK_SOURCES, "impressions", "queries", ...FINISHING]);
+  const { model, exposure, severity, gradeEdges, feedsByClicks, ...rows } = input;
+  return new Judge({ model, exposure, severity }).add(rows).finish({ gradeEdges, feedsByClicks });
 }

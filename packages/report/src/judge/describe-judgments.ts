@@ -95,7 +95,8 @@ function describeResult(result: JudgmentResult): Part {
     finding: [
       forced && FORCED,
       `${count(leanOnPrior)} (${leaning}) had too few looks to speak for themselves, and lean on the prior.`,
-      onlyClickedFeeds && "Every feed has a click, so relevance is too high as a chance: use it to compare.",
+      onlyClickedFeeds &&
+        "Feeds without a click are missing, so the level of relevance is rough: use it to compare.",
       "Clicks to gain are a guide to where to look; evaluate gives a new order's value with its interval.",
     ]
       .filter(Boolean)

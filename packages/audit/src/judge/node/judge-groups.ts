@@ -133,7 +133,7 @@ export function judgeGroups(evidence: Evidence, gradeEdges: number[] | undefined
   const groups = evidence.groups.map(({ outcome, ...group }): JudgedLog["groups"][number] => {
     if (outcome.status === "refused") return { ...group, outcome };
     const { looks, facts, pairs, judge } = outcome;
-    const judgments = judge.finish({ gradeEdges });
+    const judgments = judge.finish({ gradeEdges, feedsByClicks: facts.feedsByClicks });
     if (judgments.status === "refused") return { ...group, outcome: judgments };
     return { ...group, outcome: { status: "ok", looks, facts, list: listJudgments(judgments, pairs) } };
   });

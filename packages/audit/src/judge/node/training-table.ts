@@ -53,8 +53,10 @@ export async function writeTraining(
         if (corrected.status === "refused") return undefined;
         clippedRows += corrected.clippedRows;
         const places = pick(group.placeOfPair, items);
+        // Under a curve the labels are those of the kept feeds, like the top of the doubt that items share.
+        const level = group.looks.source.model ? 1 : 1 / judgments.sharedDoubt.high;
         const values = {
-          corrected_click: corrected.labels,
+          corrected_click: level === 1 ? corrected.labels : corrected.labels.map((label) => label * level),
           click_weight: corrected.weights.map((weight) => weight || Number.NaN),
           judged_relevance: corrected.labels.map((_, row) => judgments.relevance[places[row]]),
           judged_grade: places.map((place) => judgments.grades[place]),
