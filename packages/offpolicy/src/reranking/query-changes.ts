@@ -73,7 +73,9 @@ export function changedQueries(
     const sampling = { variance: own, ...skewedMargins(own, spread, critical) };
     const { variance, below, above } = together(sampling, errorOf(sums, critical));
     const interval = {
-      low: (change - below - sums.below) / feeds,
+      low:
+        Math.max(change - below - sums.below, spread.isSigned ? -Infinity : Math.min(change, -sums.logged)) /
+        feeds,
       high: (change + above + sums.above) / feeds,
       level,
     };

@@ -47,7 +47,7 @@ function doubtsOf({ doubts, meanWeight, effectiveSampleSize, rows }: PolicyResul
   return doubts.map((doubt) => words[doubt]).join(" ");
 }
 
-function summarise(result: PolicyResult): string {
+function summarise(result: PolicyResult, named: string = "It"): string {
   const { difference, naive, doubts } = result;
   if (doubts.length > 0) return `${doubtsOf(result)} Until then, do not act on the figures below.`;
   const share = difference.estimate / naive.estimate;
@@ -56,7 +56,7 @@ function summarise(result: PolicyResult): string {
     ? ` Its weights average ${brief(result.meanWeight)} and should average 1, which widens that interval.`
     : "";
   return (
-    `It would have earned ${significant(estimateOf(result).estimate)} per impression, where the logged policy earned ` +
+    `${named} would have earned ${significant(estimateOf(result).estimate)} per impression, where the logged policy earned ` +
     `${significant(naive.estimate)}: a change of ${estimated(difference, change)}${relative}.${stray}`
   );
 }
@@ -125,6 +125,9 @@ export function describePolicies(result: ComparedTargets): Part {
   const [{ naive, rewardModel }] = answered;
   const interval = intervalName(naive.interval);
   const judged = answered.filter(({ doubts }) => doubts.length === 0);
+  const doubted = answered.flatMap((each) =>
+    each.doubts.length > 0 ? `For ${inQuotes(each.name)}: ${doubtsOf(each)}` : [],
+  );
   const { leader, headline } = standings({ names: targets.map(({ name }) => name), judged }, differences, {
     incumbent: "the logged policy",
     several: "policies",
@@ -139,10 +142,11 @@ export function describePolicies(result: ComparedTargets): Part {
   const notes = facts(
     ["Logged policy", `earned ${estimated(naive, significant)}`],
     rewardModel && ["Reward model", MODELS[rewardModel]],
-    ...targets.map((target) => {
-      const why = target.status === "ok" ? doubtsOf(target) : `${target.message} (${target.reason})`;
-      return why !== "" && ([shortened(target.name, 20), why] as const);
-    }),
+    ...targets.map(
+      (target) =>
+        target.status === "refused" &&
+        ([shortened(target.name, 20), `${target.message} (${target.reason})`] as const),
+    ),
   );
   const pairs: Block[] = [
     table(
@@ -166,7 +170,7 @@ export function describePolicies(result: ComparedTargets): Part {
   return {
     standing: "answer",
     headline,
-    finding: leader ? `${subject(leader)} comes out highest. ${summarise(leader)}` : "The reasons are below.",
+    finding: [leader ? summarise(leader, subject(leader)) : [], ...doubted].flat().join(" "),
     sections: [
       {
         heading: "Reward per impression, against the logged policy",

@@ -73,7 +73,7 @@ function summarise(result: RankerResult, earned: Earned): string {
       : "";
   const floor = result.unserved.slots > 0 ? " That counts nothing for items that were never served." : "";
   return (
-    `${capital(earned)} per ${unit} would have gone from ${brief(logged.estimate)} to ${brief(target.estimate)}: ` +
+    `${earned} per ${unit} would have gone from ${brief(logged.estimate)} to ${brief(target.estimate)}: ` +
     `a change of ${estimated(gainOf(result), change)}.${floor}${leftOut}`
   );
 }
@@ -98,7 +98,7 @@ export function describeReranking(result: RankerResult, earned: Earned): Part {
   return {
     standing: result.forced ? "forced" : "answer",
     headline: `${name === undefined ? "The new ranking" : inQuotes(name)} ${outcome}.`,
-    finding: (result.forced ? `${FORCED} ` : "") + summarise(result, earned),
+    finding: (result.forced ? `${FORCED} ` : "") + capital(summarise(result, earned)),
     highlights: [
       highlight(`Change in ${earned}`, gainOf(result), change),
       highlight(`As served, per ${unit}`, logged, brief),
@@ -156,7 +156,7 @@ export function describeRerankings({ targets, differences }: ComparedRankers, ea
   return {
     standing: isForced ? "forced" : "answer",
     headline,
-    finding: `${isForced ? `${FORCED} ` : ""}${inQuotes(leader.name)} comes out highest. ${summarise(leader, earned)}`,
+    finding: `${isForced ? `${FORCED} ` : ""}With ${inQuotes(leader.name)}, ${summarise(leader, earned)}`,
     highlights: ranked
       .slice(0, 3)
       .map((target) =>
