@@ -34,6 +34,11 @@ const labelled = rows.map((row) => {
   return `${row},${LABELS[feed % LABELS.length]},${LABELS[item % LABELS.length]}`;
 });
 writeFileSync(join(folder, "labelled.csv"), [`${header},surface,topic`, ...labelled].join("\n"));
+const searched = labelled.map((row, index) => `${row},${-Number(rows[index].split(",")[1])}`);
+writeFileSync(
+  join(folder, "searched.csv"),
+  [`${header},query,topic,a_ranker_with_a_rather_long_name_v2`, ...searched].join("\n"),
+);
 const fifty = Array.from({ length: 50 }, (_, index) => (0.9 / (index + 1)).toFixed(4));
 
 const PAGES = {
@@ -43,6 +48,7 @@ const PAGES = {
   "two-readings": "audit cascade.parquet",
   groups: "audit labelled.csv --by surface",
   reranking: "evaluate plain.csv --target-score item",
+  rankers: "evaluate searched.csv --target-score item,rank,a_ranker_with_a_rather_long_name_v2 --severity 1",
   policy: "evaluate logged.parquet --target uniform",
   diversity: "diversity labelled.csv --viewpoint topic --floor 0.7",
   rank: "rank --relevance 0.9,0.45,0.25,0.15 --slots 8 --floor 0.7 --measure rao --blind",

@@ -6,6 +6,7 @@ import { printTable, requested } from "./measure.mjs";
 import { plans } from "./plans.mjs";
 import { policies } from "./policies.mjs";
 import { budget, severity } from "./position-bias.mjs";
+import { fitted, rankers } from "./rankers.mjs";
 import { readers } from "./readers.mjs";
 import { rerankings } from "./rerankings.mjs";
 import { slates } from "./slates.mjs";
@@ -17,6 +18,8 @@ const tables = {
   differences,
   slates,
   rerankings,
+  rankers,
+  fitted,
   sound,
   flaws,
   readers,

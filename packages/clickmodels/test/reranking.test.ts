@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { fitClickModel, predictClicks, RerankingValuer, valueRerankings } from "../src/index";
 import { Reader } from "../src/readers/reader";
 import { FeedValuer } from "../src/reranking/feed-valuer";
+import { jointCritical } from "../src/reranking/joint-critical";
 import { anyAppeals, anyTerms, feedOf, modelWith } from "./fixtures";
 import { rowsWhere, shuffled, simulate } from "./simulate.mjs";
 
@@ -110,4 +111,19 @@ test("refusals and faults", () => {
   expect(() => value([{}])).toThrow(/either ranks or scores/);
   expect(() => value([moved(1, 1)])).toThrow(/no other row of its feed/);
   expect(() => value([{ scores: rows.map(() => Number.NaN) }])).toThrow(/scores\[0\] is NaN/);
+});
+
+test("DCG counts each click per look, an unserved item adds only its rank's looks, and intervals widen with their number", () => {
+  const replaced = { ...moved(1, Number.NaN), slots: rows.map(() => 100) };
+  const [swapped, cut] = valueRerankings({
+    model: position,
+    ...pairs,
+    targets: [moved(2, 1), replaced],
+  }).targets;
+  expect(swapped.dcg.difference.estimate).toBeCloseTo(1 / Math.log2(3) - 1, 9);
+  expect(cut.unservedSlots).toBe(40);
+  expect(cut.target.interval.high).toBeCloseTo(1.5, 6);
+  expect([1, 5, 50].map(jointCritical)).toEqual(
+    [1.959964, 2.575829, 3.290527].map((z) => expect.closeTo(z, 5)),
+  );
 });

@@ -14,10 +14,12 @@ function randomOf(seed) {
 
 const SLOTS = 10;
 
+const clickChance = (appeal, rank, trust) => (appeal + ((1 - appeal) * trust) / rank) / rank;
+
 /** With `queries`, each has its own ten items. Otherwise a feed draws from the catalogue. Both favour low numbers. */
 export function drawLog(settings) {
   const { seed, feeds, queries, catalogue = queries * SLOTS, base = 0.15, spread = 0.8 } = settings;
-  const { taste = 0, keenness = 0, stop = 0, severity = 1 } = settings;
+  const { taste = 0, keenness = 0, stop = 0, trust = 0 } = settings;
   const random = randomOf(seed);
   const popular = (count) => Math.floor(count * random.uniform() ** 3);
   const qualities = Array.from({ length: catalogue }, () => Math.min(0.95, base * random.factor(spread)));
@@ -33,7 +35,7 @@ export function drawLog(settings) {
     for (const [slot, { item }] of served.sort((a, b) => b.order - a.order).entries()) {
       const appeal = Math.min(1, qualities[item] * random.factor(taste));
       const click = Number(
-        isReading && random.uniform() < Math.min(1, keen * appeal) * (slot + 1) ** -severity,
+        isReading && random.uniform() < clickChance(Math.min(1, keen * appeal), slot + 1, trust),
       );
       if (click && random.uniform() < stop) isReading = false;
       rows.push({ feed, query, item, rank: slot + 1, click, appeal });
@@ -46,7 +48,26 @@ export function drawLog(settings) {
     ranks: columnOf("rank", Uint16Array),
     clicks: columnOf("click", Uint8Array),
   };
-  return { log, rows, catalogue, qualities, random, base };
+  return { log, rows, catalogue, qualities, random, base, stop, trust };
+}
+
+/** Expected clicks and DCG per feed with the rows at these ranks, over the feeds of one query or of all. */
+export function trueValues({ rows, stop, trust }, ranks, query) {
+  const sums = { clicks: 0, dcg: 0, feeds: 0 };
+  for (let start = 0; start < rows.length; start += SLOTS) {
+    if (query !== undefined && rows[start].query !== query) continue;
+    const appeals = [];
+    for (let row = start; row < start + SLOTS; row++) appeals[ranks[row] - 1] = rows[row].appeal;
+    let reading = 1;
+    for (const [slot, appeal] of appeals.entries()) {
+      const chance = clickChance(appeal, slot + 1, trust);
+      sums.clicks += reading * chance;
+      sums.dcg += appeal / Math.log2(slot + 2);
+      reading *= 1 - stop * chance;
+    }
+    sums.feeds++;
+  }
+  return { clicks: sums.clicks / sums.feeds, dcg: sums.dcg / sums.feeds };
 }
 
 /** Clicks per look, shrunk toward the mean by the weight of `prior` looks. */

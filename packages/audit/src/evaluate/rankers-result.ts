@@ -24,9 +24,9 @@ function heldOut(isChecked: boolean): Assumption {
 function withNextStep(refusal: Refusal, { columns }: Source): Refusal {
   if (refusal.reason !== "fitted-to-log") return refusal;
   const kept = columns.time?.[0]
-    ? `those whose ${JSON.stringify(columns.time[0])} is after its training data`
+    ? `the rows whose ${JSON.stringify(columns.time[0])} is after its training data`
     : "the later rows";
-  const step = `Give a later log, or keep only ${kept} with \`where\`. If it never saw these clicks, \`force\` values it all the same.`;
+  const step = `To keep only ${kept}, pass \`where\`. If it never saw these clicks, \`force\` values it all the same.`;
   return { ...refusal, message: `${refusal.message} ${step}` };
 }
 

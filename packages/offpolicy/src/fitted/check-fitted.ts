@@ -33,8 +33,8 @@ export function checkFitted(
   const looks = new Float64Array(clicks.length);
   for (let row = 0; row < looks.length; row++) looks[row] = byRank[ranks[SERVED][row]];
   return (side) => {
-    const sample = { offsets, scores: log.sampledScores(side - 1), looks, clicks };
-    const rate = rateBeyondLooks(sample, isMeasured);
+    const sample = { offsets, ranks: ranks[SERVED], scores: log.sampledScores(side - 1), looks, clicks };
+    const rate = rateBeyondLooks(sample, byRank, isMeasured);
     if (rate !== undefined)
       return fitted(
         `far down the feed, ${percent(rate)} of its favourite rows were clicked, and fewer than that were looked at`,

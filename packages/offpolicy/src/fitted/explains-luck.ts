@@ -41,7 +41,7 @@ const NONE: Evidence = {
   ownVariance: 0,
 };
 
-const FEWEST_ITEMS = 15;
+const FEWEST_ITEMS = 20;
 const ITEMS_IN_BAND = 60;
 /** A predicted rate counts as at least this share of the mean, so that no item's weight is huge. */
 const LOWEST_RATE = 0.5;
@@ -144,7 +144,10 @@ function weigh(items: Item[]): Evidence {
     squares += shift * shift;
   });
   // Each fitted weight takes one item's luck with it.
-  evidence.excess += (TRAITS * evidence.variance) / (2 * evidence.luck);
+  const spent = Math.min(0.9, (TRAITS * evidence.variance) / (2 * evidence.luck ** 2)) || 0;
+  evidence.excess += spent * evidence.luck;
+  evidence.luck *= 1 - spent;
+  evidence.variance *= 1 - spent;
   return {
     ...evidence,
     ownExcess: evidence.excess + evidence.ownExcess,
@@ -152,16 +155,17 @@ function weigh(items: Item[]): Evidence {
   };
 }
 
-function shareExplained(evidence: Evidence, isFixed: boolean): number {
+function shareExplained(evidence: Evidence, isFixed: () => boolean): number {
   const { luck, excess, variance, excessAlone, luckAlone, ownExcess, ownVariance } = evidence;
   // Clicks that are too even without the target are no evidence against it.
   const left = (1 + excess / luck) / Math.min(1, 1 + excessAlone / luckAlone);
   // A ratio of variances is nearly normal in its cube root.
   const spread = Math.sqrt(variance) / luck / 3;
   const z = (Math.cbrt(left) - 1 + spread ** 2) / spread;
+  if (!(z < -STANDARD_ERRORS && left < 1 - LEAST_SHARE)) return 0;
   // A score that was cross-fitted, or learnt as the log grew, follows an item's other clicks and never its row's own.
-  const followsOwn = isFixed || ownExcess < -OWN_STANDARD_ERRORS * Math.sqrt(ownVariance);
-  return z < -STANDARD_ERRORS && left < 1 - LEAST_SHARE && followsOwn ? Math.min(1, 1 - left) : 0;
+  const followsOwn = ownExcess < -OWN_STANDARD_ERRORS * Math.sqrt(ownVariance) || isFixed();
+  return followsOwn ? Math.min(1, 1 - left) : 0;
 }
 
 /** The share of the luck in items' clicks that a target predicts, where that is beyond chance. Otherwise 0. */

@@ -5,13 +5,14 @@ import type { ItemTotals } from "./item-totals";
 export interface ScoredSample {
   offsets: Uint32Array;
   scores: Float64Array;
-  /** Each row's exposure where it was served, and its click. */
+  /** Where each row was served, its exposure there, and its click. */
+  ranks: Uint16Array;
   looks: Float64Array;
   clicks: Float64Array;
 }
 
 /** How many numbers describe where a target puts a row. The first is always 1. */
-export const TRAITS = 9;
+export const TRAITS = 10;
 
 /** Where a target puts each item, in terms that owe nothing to that item's clicks unless the target does. */
 export interface Placements {
@@ -21,12 +22,30 @@ export interface Placements {
   squaredLooks: Float64Array;
   /** How far apart the click rates of its neighbours are, weighted by looks. */
   gaps: Float64Array;
-  /** Whether nearly every item always has the same score. */
-  isFixed: boolean;
+  /** Whether the target treats each item alike in every feed. */
+  isFixed: () => boolean;
+}
+
+/** A score this large stands for none. */
+const HUGE = 1e100;
+
+/** Whether no two neighbours are ever met the other way round. */
+function keepsOrder(order: Uint32Array, offsets: Uint32Array, { ofRows, looks }: ItemTotals): boolean {
+  const met = new Set<number>();
+  let pairs = 0;
+  for (let feed = 1; feed < offsets.length; feed++) {
+    for (let place = offsets[feed - 1] + 1; place < offsets[feed]; place++, pairs++) {
+      const [above, below] = [ofRows[order[place - 1]], ofRows[order[place]]];
+      if (above !== below && met.has(below * looks.length + above)) return false;
+      met.add(above * looks.length + below);
+    }
+  }
+  // Unless pairs recur, that says nothing.
+  return met.size < pairs / 2;
 }
 
 /**
- * A row is described by its place in the target's order, and by the click rates of the rows just above and below it
+ * A row is described by its score, by its place in the target's order, and by the click rates of the rows just above and below it
  * there. An order that was sorted by those rates gives away each one, whatever the scale of its scores.
  */
 export function placeItems({ offsets, scores, looks, clicks }: ScoredSample, totals: ItemTotals): Placements {
@@ -65,6 +84,7 @@ export function placeItems({ offsets, scores, looks, clicks }: ScoredSample, tot
       traits[7] = isBottom * perLook[above];
       traits[8] =
         ((perImpression[above] + perImpression[below]) * totals.impressions[item]) / totals.looks[item];
+      traits[9] = Math.abs(scores[row]) < HUGE ? scores[row] : 0;
       for (let trait = 0; trait < TRAITS; trait++)
         byLooks[item * TRAITS + trait] += looks[row] * traits[trait];
       for (let trait = 0; clicks[row] > 0 && trait < TRAITS; trait++)
@@ -73,5 +93,11 @@ export function placeItems({ offsets, scores, looks, clicks }: ScoredSample, tot
       gaps[item] += looks[row] * (isBetween ? Math.abs(perLook[above] - perLook[below]) : perLook[above]);
     }
   }
-  return { byLooks, byClicks, squaredLooks, gaps, isFixed: changes < 0.01 * repeats };
+  return {
+    byLooks,
+    byClicks,
+    squaredLooks,
+    gaps,
+    isFixed: () => changes < 0.01 * repeats || keepsOrder(order, offsets, totals),
+  };
 }

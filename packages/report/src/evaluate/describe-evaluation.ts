@@ -9,6 +9,13 @@ function areRankers(result: ComparedRankers | ComparedTargets): result is Compar
   return result.targets.some((target) => "cost" in target);
 }
 
+function nameAll(names: string[] | undefined, kind: "ranking" | "policy"): string {
+  if (!names) return `the new ${kind}`;
+  return kind === "policy" && names.join() === "uniform"
+    ? "the uniform policy"
+    : inWords(names, "or", "candidates");
+}
+
 /** What another policy or ranking would have earned, or why the log cannot say. */
 export function describeEvaluation(report: LogReport<EvaluationResult>): Document {
   const { targetRank, targetScore, reward } = report.source.columns;
@@ -18,10 +25,7 @@ export function describeEvaluation(report: LogReport<EvaluationResult>): Documen
   const earned = reward ? "reward" : "clicks";
   return logDocument<EvaluationResult>(`What another ${kind} would have earned`, report, (result) => {
     if (result.status !== "ok")
-      return refusalPart(
-        `This log cannot judge ${result.names ? inWords(result.names, "or", "candidates") : `the new ${kind}`}.`,
-        result,
-      );
+      return refusalPart(`This log cannot judge ${nameAll(result.names, kind)}.`, result);
     if ("targets" in result)
       return areRankers(result) ? describeRerankings(result, earned) : describePolicies(result);
     return "snips" in result ? describePolicy(result) : describeReranking(result, earned);

@@ -24,7 +24,7 @@ export function differencesFigure(targets: (PolicyResult & { name: string })[]):
     name: "differences",
     title: "Each policy against the logged one",
     caption:
-      `Each change with its ${intervalName(targets[0].difference.interval)}. Right of the dashed line a policy gains, and left of it ` +
+      `Each change with its ${intervalName(targets[0].difference.interval)}. Right of the dashed line a policy gains, and left of it, ` +
       "it loses. One whose interval crosses the line may do either.",
     chart: {
       kind: "dots",
