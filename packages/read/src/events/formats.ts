@@ -15,7 +15,7 @@ const START_BYTES = 2 ** 14;
 /** The layout of a text file that starts as an event format does. Its first records say little about the rest. */
 export async function eventLayout(database: Database, file: LogFile): Promise<Layout | undefined> {
   if (file.format !== "csv" && file.format !== "json") return undefined;
-  const head = (await readHead(file.contentPath, START_BYTES)).toString();
+  const head = readHead(file.contentPath, START_BYTES).toString();
   const layout = file.format === "json" ? "json" : "lines";
   // Some writers quote every cell.
   const start = layout === "json" ? head : head.replaceAll('"', "");

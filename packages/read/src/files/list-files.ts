@@ -1,8 +1,8 @@
-import type { BigIntStats } from "node:fs";
-import { readdir, stat } from "node:fs/promises";
+import { type BigIntStats, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { FileError } from "@feedaudit/contract";
 import type { Note } from "./note";
+import { pause } from "./raw-bytes";
 import { refuseTableFolder, uncommittedIn } from "./table-folders";
 
 /** Markers and checksums that Spark, Hadoop, object stores and file managers leave beside the data. */
@@ -30,19 +30,34 @@ export function fileIdentity({ dev, ino }: BigIntStats, path: string): string {
   return ino === 0n ? path : `${dev}:${ino}`;
 }
 
-async function inspect(path: string): Promise<BigIntStats> {
+function unopened(path: string, cause: NodeJS.ErrnoException): FileError {
+  const fault =
+    cause.code === "ENOENT" ? "does not exist. Check the path" : `cannot be opened (${cause.code})`;
+  return new FileError(`${path} ${fault}.`, { cause });
+}
+
+function inspect(path: string): BigIntStats {
   if (/^[a-z][a-z\d+.-]+:\/\//i.test(path)) {
     throw new FileError(`${path} is a URL, and only local files are read. Download it first.`);
   }
-  return stat(path, { bigint: true }).catch((cause: NodeJS.ErrnoException) => {
-    const fault =
-      cause.code === "ENOENT" ? "does not exist. Check the path" : `cannot be opened (${cause.code})`;
-    throw new FileError(`${path} ${fault}.`, { cause });
-  });
+  try {
+    return statSync(path, { bigint: true });
+  } catch (cause) {
+    throw unopened(path, cause as NodeJS.ErrnoException);
+  }
+}
+
+async function namesIn(folder: string): Promise<string[]> {
+  await pause();
+  try {
+    return readdirSync(folder);
+  } catch (cause) {
+    throw unopened(folder, cause as NodeJS.ErrnoException);
+  }
 }
 
 async function filesUnder(path: string, walk: Walk, isAlone = false): Promise<string[]> {
-  const stats = await inspect(path);
+  const stats = inspect(path);
   const identity = fileIdentity(stats, path);
   const first = walk.seen.get(identity);
   if (first !== undefined) {
@@ -53,15 +68,13 @@ async function filesUnder(path: string, walk: Walk, isAlone = false): Promise<st
   if (!stats.isDirectory()) {
     // One file of a table is what it is. Several, as from `table/*.parquet`, may hold the same rows.
     if (isAlone || !stats.isFile()) return [path];
-    await refuseTableFolder(dirname(path), walk.checkedFolders);
+    refuseTableFolder(dirname(path), walk.checkedFolders);
     if (stats.size > 0n) return [path];
     walk.skipped.push({ path, reason: "empty" });
     return [];
   }
-  await refuseTableFolder(path, walk.checkedFolders);
-  const names = await readdir(path).catch((cause: NodeJS.ErrnoException) => {
-    throw new FileError(`${path} cannot be opened (${cause.code}).`, { cause });
-  });
+  refuseTableFolder(path, walk.checkedFolders);
+  const names = await namesIn(path);
   const lists: string[][] = [];
   for (const name of names.filter((each) => !MARKER.test(each)).sort()) {
     if (HIDDEN.test(name)) walk.skipped.push({ path: join(path, name), reason: "hidden" });
@@ -70,12 +83,12 @@ async function filesUnder(path: string, walk: Walk, isAlone = false): Promise<st
   return lists.flat();
 }
 
-async function committed(files: string[], skipped: Skipped[]): Promise<string[]> {
+function committed(files: string[], skipped: Skipped[]): string[] {
   const tests = new Map<string, (path: string) => boolean>();
   const kept: string[] = [];
   for (const path of files) {
     const folder = dirname(path);
-    const isUncommitted = tests.get(folder) ?? (await uncommittedIn(folder));
+    const isUncommitted = tests.get(folder) ?? uncommittedIn(folder);
     tests.set(folder, isUncommitted);
     if (isUncommitted(path)) skipped.push({ path, reason: "not committed" });
     else kept.push(path);
@@ -118,7 +131,7 @@ export async function listFiles(paths: readonly string[], skipped: Skipped[] = [
     lists.push(files);
   }
   if (isAlone && lists[0][0] === paths[0]) return lists[0];
-  const files = await committed(lists.flat(), skipped);
+  const files = committed(lists.flat(), skipped);
   if (files.length === 0) throw noDataIn(paths, skipped);
   return files;
 }

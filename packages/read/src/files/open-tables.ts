@@ -5,10 +5,12 @@ import { literal } from "../duckdb/quote";
 import { csvLayout, type HeaderHints } from "./csv/csv-layout";
 import { strayQuoteNotes } from "./csv/quoting";
 import { explainFailure } from "./explain-failure";
+import { groupByLayout } from "./group-by-layout";
 import { jsonLayout } from "./json-layout";
 import { listFiles, noDataIn, type Skipped, skippedNotes } from "./list-files";
 import { parquetLayout } from "./parquet-layout";
-import { stageFile } from "./stage-file";
+import { pause } from "./raw-bytes";
+import { stageFiles } from "./stage-file";
 import { columnsOf, fieldName, filesIn, type Layout, type LogFile, type Table, TEXT } from "./table";
 
 async function layoutOf(database: Database, file: LogFile, hints: HeaderHints): Promise<Layout> {
@@ -57,25 +59,23 @@ export async function openTables(
     layoutFor?: (database: Database, file: LogFile) => Promise<Layout | undefined>;
   },
 ): Promise<Table[]> {
-  const groups = new Map<string, { layout: Layout; files: LogFile[] }>();
   const skipped: Skipped[] = [];
-  for (const [number, path] of (await listFiles(paths, skipped)).entries()) {
-    const file = await stageFile(database, { path, number, encoding: options.encoding });
-    if (!file) {
-      skipped.push({ path, reason: "empty" });
-      continue;
-    }
-    const layout = await Promise.resolve(options.layoutFor?.(database, file))
-      .then((own) => own ?? layoutOf(database, file, options))
-      .catch((error) => {
+  const listed = await listFiles(paths, skipped);
+  const staged = await stageFiles(database, listed, options.encoding);
+  for (const [at, path] of listed.entries()) if (!staged[at]) skipped.push({ path, reason: "empty" });
+  const groups = await groupByLayout(
+    staged.filter((file) => file !== undefined),
+    async (file) => {
+      await pause(database.signal);
+      try {
+        return (await options.layoutFor?.(database, file)) ?? (await layoutOf(database, file, options));
+      } catch (error) {
         throw explainFailure(error, [file]);
-      });
-    const group = groups.get(layout.signature) ?? { layout, files: [] };
-    group.files.push(file);
-    groups.set(layout.signature, group);
-  }
-  if (groups.size === 0) throw noDataIn(paths, skipped);
-  const tables = [...groups.values()].map(({ layout, files }) => tableOf(layout, files));
+      }
+    },
+  );
+  if (groups.length === 0) throw noDataIn(paths, skipped);
+  const tables = groups.map(({ layout, files }) => tableOf(layout, files));
   const unquoted = filesIn(tables.filter(({ text }) => text?.hasStrayQuotes));
   tables[0].notes = [...skippedNotes(skipped), ...strayQuoteNotes(unquoted)];
   return tables;

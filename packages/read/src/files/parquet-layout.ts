@@ -21,6 +21,15 @@ async function wideDecimals(database: Database, file: LogFile, fields: readonly 
   return doubles.filter(([, field]) => wide.some(({ name }) => name === field.name)).map(([index]) => index);
 }
 
+async function haveOneSchema(database: Database, files: readonly LogFile[]): Promise<boolean> {
+  const schemas = await database.rows(
+    `SELECT DISTINCT list(entry::VARCHAR ORDER BY column_id) AS entries
+     FROM (SELECT file_name, column_id, row(*COLUMNS(* EXCLUDE (file_name))) AS entry FROM parquet_schema(${paths(files)}))
+     GROUP BY file_name LIMIT 2`,
+  );
+  return schemas.length === 1;
+}
+
 /** Files are read together only when their types agree, since DuckDB would cast the rest to those of the first. */
 export async function parquetLayout(database: Database, file: LogFile): Promise<Layout> {
   const stored = await describe(database, reader([file]));
@@ -31,6 +40,7 @@ export async function parquetLayout(database: Database, file: LogFile): Promise<
   return {
     signature: JSON.stringify(["parquet", stored, wide]),
     fields,
+    isSharedBy: (others) => haveOneSchema(database, [file, ...others]),
     relation(files): string {
       const relation = numberedRelation(reader(files), fields);
       return wide.length === 0 ? relation : `(SELECT * REPLACE (${repairs.join(", ")}) FROM ${relation})`;

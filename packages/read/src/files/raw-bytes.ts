@@ -1,18 +1,25 @@
-import { open } from "node:fs/promises";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 
 /** The longest line of a text file, or record of a JSON file. */
 export const MAX_LINE_BYTES = 4 * 2 ** 20;
 const BLOCK_BYTES = 2 ** 20;
 
-/** The first bytes of a file, from `position` on. */
-export async function readHead(path: string, length: number, position = 0): Promise<Buffer> {
-  const handle = await open(path);
+/** The first bytes of a file, from `position` on. Over many small files, waiting for each call would take ten times as long. */
+export function readHead(path: string, length: number, position = 0): Buffer {
+  const handle = openSync(path, "r");
   try {
-    const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(length), 0, length, position);
-    return buffer.subarray(0, bytesRead);
+    const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(length, fstatSync(handle).size - position)));
+    return buffer.subarray(0, readSync(handle, buffer, 0, buffer.length, position));
   } finally {
-    await handle.close();
+    closeSync(handle);
   }
+}
+
+/** Lets timers and an abort through, between steps that wait for nothing. */
+export async function pause(signal?: AbortSignal): Promise<void> {
+  await setImmediate();
+  signal?.throwIfAborted();
 }
 
 /**
@@ -24,19 +31,18 @@ export async function someLines(
   holds: (block: Buffer) => boolean,
   signal?: AbortSignal,
 ): Promise<boolean> {
-  const handle = await open(path);
+  const handle = openSync(path, "r");
   try {
-    const buffer = Buffer.allocUnsafe(BLOCK_BYTES);
-    for (let position = 0; ; ) {
-      signal?.throwIfAborted();
-      const { bytesRead } = await handle.read(buffer, 0, BLOCK_BYTES, position);
+    const buffer = Buffer.allocUnsafe(Math.min(BLOCK_BYTES, fstatSync(handle).size));
+    for (let position = 0; ; await pause(signal)) {
+      const bytesRead = readSync(handle, buffer, 0, buffer.length, position);
       if (bytesRead === 0) return false;
       const end = bytesRead < BLOCK_BYTES ? bytesRead : buffer.lastIndexOf(10) + 1;
       if (end === 0 || holds(buffer.subarray(0, end))) return true;
       position += end;
     }
   } finally {
-    await handle.close();
+    closeSync(handle);
   }
 }
 

@@ -1,5 +1,12 @@
-import { closeSync, constants, createReadStream, createWriteStream, openSync, writeSync } from "node:fs";
-import { stat } from "node:fs/promises";
+import {
+  closeSync,
+  constants,
+  createReadStream,
+  createWriteStream,
+  openSync,
+  statSync,
+  writeSync,
+} from "node:fs";
 import { resolve } from "node:path";
 import type { Transform } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -7,19 +14,26 @@ import { createGunzip } from "node:zlib";
 import { FileError } from "@feedaudit/contract";
 import type { Database } from "../duckdb/database";
 import { foreignFormat } from "./foreign-formats";
-import { readHead } from "./raw-bytes";
+import { pause, readHead } from "./raw-bytes";
 import type { LogFile } from "./table";
 
 type Step = Transform | ((bytes: AsyncIterable<Buffer>) => AsyncIterable<string>);
 
 const BLOCK_BYTES = 1 << 20;
 const TAIL_BYTES = 1 << 16;
+/** As many as Node has threads to unpack on. */
+const FILES_AT_ONCE = 4;
+
+/** Large blocks for small files would keep the garbage collector busy. */
+function blockFor(bytes: number): number {
+  return Math.min(BLOCK_BYTES, Math.max(TAIL_BYTES, bytes));
+}
 
 async function copy(database: Database, path: string, ...steps: Step[]): Promise<string> {
   database.signal?.throwIfAborted();
   const target = database.temporaryPath();
   const streams = [
-    createReadStream(path, { highWaterMark: BLOCK_BYTES }),
+    createReadStream(path, { highWaterMark: blockFor(statSync(path).size || BLOCK_BYTES) }),
     ...steps,
     createWriteStream(target),
   ];
@@ -60,9 +74,9 @@ function explain(path: string, cause: NodeJS.ErrnoException): FileError {
 }
 
 /** Whether text has mixed line endings or lines of spaces. Where two exports were joined, its two ends differ. */
-async function isUneven(path: string, head: Buffer): Promise<boolean> {
-  const { size } = await stat(path);
-  const tail = size > head.length ? await readHead(path, TAIL_BYTES, size - TAIL_BYTES) : undefined;
+function isUneven(path: string, head: Buffer): boolean {
+  const { size } = statSync(path);
+  const tail = size > head.length ? readHead(path, TAIL_BYTES, size - TAIL_BYTES) : undefined;
   // A cut can fall inside a line ending.
   const ends = tail
     ? Buffer.concat([
@@ -103,7 +117,7 @@ function wakeReader(pipe: string): void {
 
 /** A pipe can be read only once, and a log may take several passes. */
 async function saved(database: Database, path: string): Promise<string> {
-  const stats = await stat(path);
+  const stats = statSync(path);
   if (stats.isFile()) return resolve(path);
   const wake = (): void => wakeReader(path);
   if (stats.isFIFO()) database.signal?.addEventListener("abort", wake);
@@ -121,11 +135,11 @@ async function stage(
 ): Promise<Omit<LogFile, "number"> | undefined> {
   const savedPath = await saved(database, path);
   let contentPath = savedPath;
-  const { size: bytes } = await stat(contentPath);
-  let head = await readHead(contentPath, BLOCK_BYTES);
+  const { size: bytes } = statSync(contentPath);
+  let head = readHead(contentPath, BLOCK_BYTES);
   if (head.toString("hex", 0, 2) === "1f8b") {
-    contentPath = await copy(database, contentPath, createGunzip({ chunkSize: BLOCK_BYTES }));
-    head = await readHead(contentPath, BLOCK_BYTES);
+    contentPath = await copy(database, contentPath, createGunzip({ chunkSize: blockFor(4 * bytes) }));
+    head = readHead(contentPath, BLOCK_BYTES);
   }
   const magic = head.toString("hex", 0, 6);
   const fault = foreignFormat(head);
@@ -135,9 +149,9 @@ async function stage(
 
   const marked = { fffe: "utf-16le", feff: "utf-16be", efbb: "utf-8" }[magic.slice(0, 4)];
   if (!marked && !encoding && head.subarray(0, 4096).includes(0)) throw notText(path, head);
-  if (marked || encoding || (await isUneven(contentPath, head))) {
+  if (marked || encoding || isUneven(contentPath, head)) {
     contentPath = await copy(database, contentPath, plainText(marked ?? encoding ?? "utf-8"));
-    head = await readHead(contentPath, BLOCK_BYTES);
+    head = readHead(contentPath, BLOCK_BYTES);
   }
   const start = head.toString("utf8", 0, 4096);
   if (start.trim() === "" && head.length < 4096) return undefined;
@@ -146,8 +160,7 @@ async function stage(
   return { path, format: isJson ? "json" : "csv", bytes, savedPath, contentPath };
 }
 
-/** Tells a file's format from its content, and copies it where DuckDB could not read it as it is. An empty file gives nothing. */
-export async function stageFile(
+async function stageFile(
   database: Database,
   { path, number, encoding }: { path: string; number: number; encoding?: string },
 ): Promise<LogFile | undefined> {
@@ -158,4 +171,25 @@ export async function stageFile(
     database.signal?.throwIfAborted();
     throw error instanceof FileError ? error : explain(path, error as NodeJS.ErrnoException);
   }
+}
+
+/** Tells each file's format from its content, and copies it where DuckDB could not read it as it is. An empty file gives nothing. */
+export async function stageFiles(
+  database: Database,
+  paths: readonly string[],
+  encoding?: string,
+): Promise<(LogFile | undefined)[]> {
+  // A pipe holds a thread while it waits, and its writer may be waiting for another to be read.
+  const step = paths.every((path) => statSync(path, { throwIfNoEntry: false })?.isFile()) ? FILES_AT_ONCE : 1;
+  const files: (LogFile | undefined)[] = [];
+  for (let start = 0; start < paths.length; start += step) {
+    await pause(database.signal);
+    const staging = paths
+      .slice(start, start + step)
+      .map((path, at) => stageFile(database, { path, number: start + at, encoding }));
+    // Nothing may still be writing when an error has the temporary folder removed.
+    await Promise.allSettled(staging);
+    for (const file of staging) files.push(await file);
+  }
+  return files;
 }

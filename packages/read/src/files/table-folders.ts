@@ -1,31 +1,31 @@
-import { readdir, readFile, realpath, stat } from "node:fs/promises";
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { FileError } from "@feedaudit/contract";
 
-const exists = (path: string): Promise<boolean> =>
-  stat(path).then(
-    () => true,
-    () => false,
-  );
-const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
+function namesIn(folder: string): string[] {
+  try {
+    return existsSync(folder) ? readdirSync(folder) : [];
+  } catch {
+    return [];
+  }
+}
 
 /** Formats that keep replaced and deleted rows on disk, by what marks a table's root. */
-const TABLE_FORMATS: [name: string, isRoot: (folder: string) => Promise<boolean>][] = [
-  ["a Delta", (folder) => exists(join(folder, "_delta_log"))],
-  ["a Hudi", (folder) => exists(join(folder, ".hoodie"))],
+const TABLE_FORMATS: [name: string, isRoot: (folder: string) => boolean][] = [
+  ["a Delta", (folder) => existsSync(join(folder, "_delta_log"))],
+  ["a Hudi", (folder) => existsSync(join(folder, ".hoodie"))],
   [
     "an Iceberg",
-    async (folder) =>
-      (await namesIn(join(folder, "metadata"))).some((name) => /\.metadata\.json(\.gz)?$/.test(name)),
+    (folder) => namesIn(join(folder, "metadata")).some((name) => /\.metadata\.json(\.gz)?$/.test(name)),
   ],
 ];
 
 /** Refuses a folder that is, or lies within, a table whose current files only its own log can name. */
-export async function refuseTableFolder(path: string, checked: Set<string>): Promise<void> {
-  for (let folder = await realpath(path); !checked.has(folder); folder = dirname(folder)) {
+export function refuseTableFolder(path: string, checked: Set<string>): void {
+  for (let folder = realpathSync.native(path); !checked.has(folder); folder = dirname(folder)) {
     checked.add(folder);
     for (const [name, isRoot] of TABLE_FORMATS) {
-      if (!(await isRoot(folder))) continue;
+      if (!isRoot(folder)) continue;
       throw new FileError(
         `${folder} is ${name} table, whose files may hold replaced or deleted rows. ` +
           "Read it with its own engine, and export it as plain Parquet to a folder outside it.",
@@ -34,9 +34,9 @@ export async function refuseTableFolder(path: string, checked: Set<string>): Pro
   }
 }
 
-async function readCommit(path: string): Promise<{ added: Set<string>; removed: string[] }> {
+function readCommit(path: string): { added: Set<string>; removed: string[] } {
   try {
-    const { added, removed } = JSON.parse(await readFile(path, "utf8"));
+    const { added, removed } = JSON.parse(readFileSync(path, "utf8"));
     return { added: new Set([...added]), removed: [...removed] };
   } catch (cause) {
     throw new FileError(
@@ -50,14 +50,14 @@ async function readCommit(path: string): Promise<{ added: Set<string>; removed: 
  * Tells the files in a folder that Databricks itself would not read. Each write there leaves `_started_ID`, and on
  * success `_committed_ID`, which lists the parts that it added and those that it replaced.
  */
-export async function uncommittedIn(folder: string): Promise<(path: string) => boolean> {
-  const names = new Set(await namesIn(folder));
+export function uncommittedIn(folder: string): (path: string) => boolean {
+  const names = new Set(namesIn(folder));
   const added = new Map<string, Set<string>>();
   const removed = new Set<string>();
   for (const name of names) {
     const [, id] = /^_committed_(\w+)$/.exec(name) ?? [];
     if (id === undefined) continue;
-    const commit = await readCommit(join(folder, name));
+    const commit = readCommit(join(folder, name));
     added.set(id, commit.added);
     for (const part of commit.removed) removed.add(part);
   }

@@ -51,6 +51,8 @@ export interface Layout {
   fields: Field[];
   /** A relation with the fields under their `fieldName`, then `file_index` into `files`. */
   relation(files: readonly LogFile[]): string;
+  /** Whether other files of this format surely have this layout too, where that is quicker to tell than their own. */
+  isSharedBy?(files: readonly LogFile[]): Promise<boolean>;
   /** Must be called with the fields a query uses before it runs, for formats that DuckDB cannot open itself. */
   load?(fields: ReadonlySet<number>): Promise<void>;
   /** Of delimited text only. */

@@ -26,7 +26,7 @@ const LINE = /^\S+\s+(?:Q0|\d+)\s+\S+\s+[\d.]+\s+[-+]?\.?\d\S*(?:\s|$)/i;
  */
 export async function trecLayout(database: Database, file: LogFile): Promise<Layout | undefined> {
   if (file.format !== "csv") return undefined;
-  const start = (await readHead(file.contentPath, START_BYTES)).toString();
+  const start = readHead(file.contentPath, START_BYTES).toString();
   if (
     !LINE.test(
       start

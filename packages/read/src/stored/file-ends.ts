@@ -1,5 +1,6 @@
-import { open, stat } from "node:fs/promises";
+import { statSync } from "node:fs";
 import { constants, gunzipSync } from "node:zlib";
+import { readHead } from "../files/raw-bytes";
 
 const PEEK_BYTES = 16_384;
 
@@ -12,26 +13,21 @@ export interface FileEnds {
 }
 
 /** Nothing for what cannot be looked at, such as a pipe, which can be read only once. */
-export function readEnds(path: string): Promise<FileEnds | undefined> {
-  return peek(path).catch(() => undefined);
+export function readEnds(path: string): FileEnds | undefined {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() ? peek(path, stats.size) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
-async function peek(path: string): Promise<FileEnds | undefined> {
-  const stats = await stat(path);
-  if (!stats.isFile()) return undefined;
-  const handle = await open(path);
-  try {
-    const [first, last] = [0, 1].map(() => Buffer.alloc(Math.min(PEEK_BYTES, stats.size)));
-    await handle.read(first, 0, first.length, 0);
-    await handle.read(last, 0, last.length, stats.size - last.length);
-    const isGzip = first[0] === 0x1f && first[1] === 0x8b;
-    const head = isGzip ? gunzipSync(first, { finishFlush: constants.Z_SYNC_FLUSH }) : first;
-    // Dropping zero bytes makes UTF-16 readable too.
-    const text = (head.toString("latin1", 0, 4) === "PAR1" ? last : head)
-      .toString("latin1")
-      .replaceAll("\0", "");
-    return { head, text };
-  } finally {
-    await handle.close();
-  }
+function peek(path: string, size: number): FileEnds {
+  const first = readHead(path, PEEK_BYTES);
+  const isGzip = first[0] === 0x1f && first[1] === 0x8b;
+  const head = isGzip ? gunzipSync(first, { finishFlush: constants.Z_SYNC_FLUSH }) : first;
+  const isParquet = head.toString("latin1", 0, 4) === "PAR1";
+  const end = isParquet ? readHead(path, PEEK_BYTES, Math.max(0, size - PEEK_BYTES)) : head;
+  // Dropping zero bytes makes UTF-16 readable too.
+  return { head, text: end.toString("latin1").replaceAll("\0", "") };
 }

@@ -8,9 +8,9 @@ export type FileKind = "log" | "digest" | "npz" | "export";
 const EXPORT_MARK = /feedaudit_(section|version=)/i;
 
 /** Tells stored counts from a log by a look at the file's two ends, so that reading a log costs no more. */
-export async function fileKind(path: string): Promise<FileKind> {
+export function fileKind(path: string): FileKind {
   // Whatever cannot be looked at is left to the log reader, which says why.
-  const ends = await readEnds(path);
+  const ends = readEnds(path);
   if (ends === undefined) return "log";
   const { head, text } = ends;
   if (isDigest(head) || path.endsWith(".digest")) return "digest";

@@ -4,6 +4,7 @@ import { type Digest, decodeDigest, decodeNpz, mergeDigests } from "@feedaudit/d
 import { digestFromTable } from "@feedaudit/digest/internal";
 import { checkOptions } from "../check-options";
 import { listFiles, type Skipped } from "../files/list-files";
+import { pause } from "../files/raw-bytes";
 import type { SourceFile } from "../files/source-file";
 import type { CountOptions, ReadOptions } from "../read-options";
 import { type FileKind, fileKind } from "./file-kind";
@@ -59,7 +60,10 @@ export async function loadStored({ split, ...options }: CountOptions): Promise<S
 
 async function commonKind(paths: string[]): Promise<FileKind> {
   const examples = new Map<FileKind, string>();
-  for (const path of paths) examples.set(await fileKind(path), path);
+  for (const path of paths) {
+    await pause();
+    examples.set(fileKind(path), path);
+  }
   // A part file without a header or a total row looks like any table. Reading it with the others tells.
   if (examples.has("export")) examples.delete("log");
   if (examples.size === 1) return [...examples.keys()][0];

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { BigIntStats } from "node:fs";
+import { statSync } from "node:fs";
 import {
   access,
   constants,
@@ -60,15 +61,11 @@ async function finalPath(path: string): Promise<string> {
   }
 }
 
-async function isReplaceable(
-  path: string,
-  { size, mtimeNs }: BigIntStats,
-  kind: OutputKind,
-): Promise<boolean> {
+function isReplaceable(path: string, { size, mtimeNs }: BigIntStats, kind: OutputKind): boolean {
   // `mktemp` leaves an empty file, which holds nothing to lose.
   if (size === 0n) return true;
   if (kind.isStamped && Math.abs(Number(mtimeNs % 10n ** 9n) / 1000 - STAMP) > 2) return false;
-  const ends = await readEnds(path);
+  const ends = readEnds(path);
   return ends !== undefined && kind.recognises(ends);
 }
 
@@ -87,7 +84,7 @@ export async function resolveOutput({ path, kind, inputs }: Destination): Promis
 
   for (const input of inputs) {
     for (const file of await listFiles([input])) {
-      const identity = fileIdentity(await stat(file, { bigint: true }), resolve(file));
+      const identity = fileIdentity(statSync(file, { bigint: true }), resolve(file));
       if (existing && identity === fileIdentity(existing, target))
         throw new FileError(`${path} would overwrite the input ${file}. Write it elsewhere.`);
     }
@@ -97,7 +94,7 @@ export async function resolveOutput({ path, kind, inputs }: Destination): Promis
       );
     }
   }
-  if (existing && !(await isReplaceable(target, existing, kind))) {
+  if (existing && !isReplaceable(target, existing, kind)) {
     throw new FileError(
       `${path} exists, and is not ${kind.noun} as feedaudit wrote it, so it is left alone. Give another name, or remove it first.`,
     );

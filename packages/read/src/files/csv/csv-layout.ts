@@ -20,8 +20,8 @@ export interface HeaderHints {
   namesFor?: (firstRow: readonly string[]) => readonly string[] | undefined;
 }
 
-async function sampleLines(file: LogFile): Promise<string> {
-  const head = await readHead(file.contentPath, MAX_LINE_BYTES);
+function sampleLines(file: LogFile): string {
+  const head = readHead(file.contentPath, MAX_LINE_BYTES);
   if (head.length === MAX_LINE_BYTES && !head.includes("\n")) {
     throw new FileError(`${file.path}, line 1: longer than the limit of 4 MiB. Check that it is a table.`);
   }
@@ -34,7 +34,7 @@ async function sampleLines(file: LogFile): Promise<string> {
 
 /** Every column is read as text: DuckDB's own guess of types rounds a late 0.4 and turns `1234e5` into a number. */
 export async function csvLayout(database: Database, file: LogFile, hints: HeaderHints): Promise<Layout> {
-  const sample = await sampleLines(file);
+  const sample = sampleLines(file);
   const firstRow = sample.split(/\r?\n/, 1)[0].split("\t");
   const published = hints.columns ? undefined : hints.namesFor?.(firstRow);
   const header = published
