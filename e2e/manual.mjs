@@ -21,7 +21,9 @@ const shell = (line) => run(folder, "bash", "-c", `feedaudit() { node "$0" "$@";
 
 /** The made-up files that the manual's commands name. */
 const EXAMPLE_FILES = {
-  "clicks.parquet": "SELECT *, item % 7 AS new_model, 13 - rank AS proposed_rank FROM served",
+  "clicks.parquet":
+    "SELECT *, item % 7 AS new_model, item % 3 AS simple_model, DATE '2025-01-31' + (feed % 2)::INT AS day FROM served",
+  "scores.csv": "SELECT DISTINCT item, item % 5 AS popular FROM served",
   "proposal.csv": "SELECT feed, item, 13 - rank AS rank FROM served",
   "monday.parquet": "FROM served WHERE feed % 2 = 0",
   "tuesday.parquet": "FROM served WHERE feed % 2 = 1",
