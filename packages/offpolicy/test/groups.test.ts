@@ -85,3 +85,12 @@ test("too few estimates, or an endless interval, are errors", () => {
   expect(() => compare([around(0)])).toThrow(/two or more/);
   expect(() => compare([around(0), around(1, Infinity)])).toThrow(/estimates\[1\]/);
 });
+
+test("an interval from few feeds has heavy tails", () => {
+  const among = (odd) => compare([...Array.from({ length: 20 }, () => around(0, 0.1)), odd]).verdict;
+  expect([
+    among(around(4)),
+    among({ ...around(4), degrees: 5 }),
+    among({ ...around(4), degrees: 500 }),
+  ]).toEqual(["differ", "inconclusive", "differ"]);
+});

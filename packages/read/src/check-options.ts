@@ -1,6 +1,7 @@
 import { checkOptionNames, InputError } from "@feedaudit/contract";
 import { type AlsoRead, KINDS } from "./columns/also-read";
 import { type RoleOptions, VALUE_ROLES } from "./columns/roles";
+import { isTimeZone, PERIODS, type Period } from "./periods/calendar";
 import type { CountOptions, PassOptions, ReadOptions } from "./read-options";
 
 const isText = (value: unknown): boolean =>
@@ -46,6 +47,8 @@ const CHECKS: Record<keyof ReadOptions, Check> = {
   targetEncoding: TEXT,
   targetListSeparator: TEXT,
   by: TEXT,
+  every: [(name: Period) => PERIODS.includes(name), "day, week or month"],
+  timeZone: [isTimeZone, "a time zone, such as Europe/Paris or UTC"],
   where: TEXT,
   listSeparator: TEXT,
   delimiter: DELIMITER,
@@ -102,6 +105,8 @@ export function checkPassOptions(options: PassOptions): void {
 /** Refuses options that are misspelt, malformed or at odds with each other. */
 export function checkOptions(options: ReadOptions): void {
   checkEach({ ...options, files: options.files ?? null }, CHECKS);
+  if (options.timeZone !== undefined && options.every === undefined)
+    throw new InputError({ argument: "timeZone", value: options.timeZone, expected: "none without `every`" });
   // A file of clicks may hold several events.
   const events = options.clickLog === undefined ? "clickEvent" : "clickLog";
   const [first, second] = (["click", "clickedItem", "clickedRank", events] as const).filter(

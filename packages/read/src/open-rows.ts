@@ -7,6 +7,7 @@ import type { Fold, Folded } from "./fold";
 import { foldPlan } from "./fold-plan";
 import { openLogFiles } from "./log-files";
 import type { LogHandle } from "./log-handle";
+import { foldPeriods, type PeriodItems } from "./periods/fold-periods";
 import { planRead } from "./plan-read";
 import type { Plan } from "./query/select-impressions";
 import type { PassOptions, ReadOptions } from "./read-options";
@@ -28,6 +29,7 @@ export async function openRows(options: ReadOptions, feedLimits?: FeedLimits): P
   const learnt: Partial<Strategy> = {};
   const dropped: Plan["dropped"] = new Map();
   const latest: Plan["latest"] = {};
+  const periodItems: PeriodItems = new Map();
   let last: Promise<unknown> = Promise.resolve();
   let closing: Promise<void> | undefined;
 
@@ -51,7 +53,19 @@ export async function openRows(options: ReadOptions, feedLimits?: FeedLimits): P
     return planRead(database, files.tables, { options: optionsOf(pass), needs, dropped: new Map(dropped) });
   }
 
-  async function foldNow<State>(
+  function foldNow<State>(
+    fold: Fold<State>,
+    pass?: PassOptions,
+    own?: Pick<Plan, "copy" | "secret">,
+  ): Promise<Folded<State>> {
+    const { every, timeZone = "UTC" } = options;
+    if (every === undefined) return foldGroups(fold, pass, own);
+    if (pass?.ungrouped) return foldGroups(fold, { ...pass, ungrouped: false }, own);
+    const known = { items: periodItems, areKept: Boolean(pass?.sameItems) };
+    return foldPeriods(fold, { every, timeZone }, known, (inner) => foldGroups(inner, pass, own));
+  }
+
+  async function foldGroups<State>(
     fold: Fold<State>,
     pass?: PassOptions,
     own?: Pick<Plan, "copy" | "secret">,

@@ -1,5 +1,6 @@
 import type { AlsoRead } from "./columns/also-read";
 import type { RoleOptions } from "./columns/roles";
+import type { Period } from "./periods/calendar";
 
 /** How far a read has come. `fraction` is absent while the total is unknown. */
 export interface Progress {
@@ -56,6 +57,13 @@ export interface ReadOptions extends RoleOptions {
   alsoRead?: readonly AlsoRead[];
   /** A column whose values split the log into groups. */
   by?: string;
+  /**
+   * Splits the log, or each group of `by`, by when its feeds began. A key is a period such as 2025-01-31, 2025-W05 or
+   * 2025-01, or `undated`, after any value of `by` and a space.
+   */
+  every?: Period;
+  /** Where the days of `every` begin, such as `Europe/Paris`. UTC by default, as is a time that names no zone. */
+  timeZone?: string;
   /** A SQL condition on the rows of `files`. */
   where?: string;
   /** What separates the entries of lists kept as text. */
@@ -92,7 +100,7 @@ export interface PassOptions extends Pick<ReadOptions, "item" | "score" | "viewp
   itemHashes?: boolean;
   /** Gives each batch a hash of its feeds' ids, alike in every format and row order. */
   feedHashes?: boolean;
-  /** Reads a log that was opened with `by` as one group. Feeds of different groups stay apart, even with the same id. */
+  /** Undoes the last split: that of `every`, or without it that of `by`. Feeds of different groups stay apart, even with the same id. */
   ungrouped?: boolean;
   /** Numbers items as the pass before did, which must have had the same item key. Otherwise each pass has its own numbers. */
   sameItems?: boolean;

@@ -1,6 +1,7 @@
 import type { Role } from "./columns/roles";
 import type { Note } from "./files/note";
 import type { SourceFile } from "./files/source-file";
+import type { Period } from "./periods/calendar";
 
 export type { Note };
 
@@ -16,7 +17,7 @@ export interface Source {
   /** The columns behind each role, and each option of `alsoRead`. A role with no column, such as a list's order, has none. */
   columns: Partial<Record<Role | "by", string[]>>;
   /** How the log was split by time, if it was. */
-  periods?: { every: "day" | "week" | "month"; timeZone: string };
+  periods?: { every: Period; timeZone: string };
   /** Impressions read. */
   rows: number;
   notes: Note[];

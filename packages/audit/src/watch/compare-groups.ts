@@ -1,16 +1,11 @@
 import { compareEstimates } from "@feedaudit/offpolicy";
 import { rounded } from "../log-report";
 import { type Figure, gistsOf, type WatchedReport } from "./figures";
+import { partition } from "./partition";
 import { withoutPeriod } from "./periods";
 import type { GroupComparison, GroupFindings } from "./result";
 
 type Keyed = Figure & { key: string; within?: string };
-
-function partition<Entry>(entries: Entry[], keyOf: (entry: Entry) => unknown): Entry[][] {
-  const parts = new Map<unknown, Entry[]>();
-  for (const entry of entries) parts.get(keyOf(entry))?.push(entry) ?? parts.set(keyOf(entry), [entry]);
-  return [...parts.values()];
-}
 
 const PREFERRED: readonly Figure["name"][] = ["severity", "exposed"];
 
@@ -31,8 +26,8 @@ export function compareGroups(report: WatchedReport): GroupFindings {
   const all = gists.flatMap(({ key = "", figures }) =>
     figures.map((figure): Keyed => ({ ...figure, key, within: isNested ? withoutPeriod(key) : undefined })),
   );
-  const compared = partition(all, ({ of }) => of)
-    .flatMap((figures) => partition(bestAnswered(figures), ({ within }) => within))
+  const compared = [...partition(all, ({ of }) => of).values()]
+    .flatMap((figures) => [...partition(bestAnswered(figures), ({ within }) => within).values()])
     .filter((figures) => figures.length > 1);
   const comparisons = compared.map((estimates): GroupComparison => {
     const [{ name, of, within, onCurve }] = estimates;

@@ -51,11 +51,16 @@ function lacking({ refusal }: Gist): Outcome[] {
 }
 
 /** Among many figures, some cross any line by chance. */
-function isClearOf({ estimate, interval }: GroupEstimate, line: number, comparisons: number): boolean {
+function isClearOf(
+  { estimate, interval, degrees }: GroupEstimate,
+  line: number,
+  comparisons: number,
+): boolean {
   const { level } = interval;
   const exact = { estimate: line, interval: { low: line, high: line, level } };
   return (
-    compareEstimates({ estimates: [{ estimate, interval }, exact], comparisons, level }).verdict === "differ"
+    compareEstimates({ estimates: [{ estimate, interval, degrees }, exact], comparisons, level }).verdict ===
+    "differ"
   );
 }
 

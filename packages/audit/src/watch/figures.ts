@@ -45,9 +45,9 @@ function refused(refusal: Refusal): Gist {
 
 /** JSON has no infinity, and nothing can be learnt from such an interval. */
 function figure(name: FigureName, from: GroupEstimate, about?: Pick<Figure, "of" | "verdict">): Figure[] {
-  const { estimate, interval, onCurve } = from;
+  const { estimate, interval, degrees, onCurve } = from;
   const isUsable = [estimate, interval.low, interval.high].every(Number.isFinite);
-  return isUsable ? [{ name, estimate, interval, onCurve, ...about }] : [];
+  return isUsable ? [{ name, estimate, interval, degrees, onCurve, ...about }] : [];
 }
 
 function ofAudit({ severity, exposure, examination }: AuditResult): Gist {

@@ -1,15 +1,29 @@
 import type { Source } from "@feedaudit/read";
+import { partition } from "./partition";
 
 const PERIOD_WORD =
   /(^|[^a-z])(period|date|dt|ds|time|timestamp|hour|day|week|month|quarter|year)s?($|[^a-z])/;
 const DATE = /^(19|20)\d\d(-(\d\d|W\d\d?|Q\d)|\/\d\d?\/\d|[01]\d[0-3]\d$)|^\d\d?[/.]\d\d?[/.](19|20)\d\d/;
 
-/** Whether groups are only stretches of time: those of `every`, or of a column that is named or filled like one. */
-export function arePeriods({ columns: { by } }: Source, groups: readonly { key: string | null }[]): boolean {
-  if (groups.length < 2) return false;
-  if (by === undefined) return true;
-  const words = by[0].replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase();
-  return PERIOD_WORD.test(words) || groups.every(({ key }) => !key || DATE.test(key));
+/** Whether the groups of `by` are stretches of time, by the name of their column or the look of their keys. */
+function arePeriods(column: string, keys: readonly string[]): boolean {
+  const words = column.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase();
+  return PERIOD_WORD.test(words) || keys.every((key) => key === "" || DATE.test(key));
+}
+
+/** The groups that are periods of one stream of feeds, under that stream's key: its value of `by`, or null for the whole log. */
+export function periodsByStream<Group extends { key: string | null }>(
+  { columns: { by }, periods }: Source,
+  groups: readonly Group[],
+): Map<string | null, Group[]> {
+  if (periods) return partition(groups, ({ key }) => (by ? withoutPeriod(key ?? "") : null));
+  return by &&
+    arePeriods(
+      by[0],
+      groups.map(({ key }) => key ?? ""),
+    )
+    ? partition(groups, () => null)
+    : new Map();
 }
 
 /** With both `by` and `every`, a key is the value, a space and the period. */

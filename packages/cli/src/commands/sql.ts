@@ -1,8 +1,14 @@
-import { Command, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { addColumnFlags } from "../flags/input";
 import { addExamples, addJsonFlag } from "../flags/output";
 import { positiveWhole } from "../flags/values";
 import type { Terminal } from "../terminal";
+
+function refusePeriods(): never {
+  throw new InvalidArgumentError(
+    "The query cannot see how times are stored. Give --by a column of dates, from a view if need be.",
+  );
+}
 
 export function sqlCommand(terminal: Terminal): Command {
   const command = new Command("sql")
@@ -19,7 +25,8 @@ export function sqlCommand(terminal: Terminal): Command {
     .requiredOption("--table <name>", "the table, with its schema if need be")
     .option("--suppress <n>", "leave out cells with fewer impressions", positiveWhole)
     .option("--max-clicks <n>", "leave out feeds with more clicks, such as crawlers'", positiveWhole)
-    .option("--max-length <n>", "leave out feeds with more rows", positiveWhole);
+    .option("--max-length <n>", "leave out feeds with more rows", positiveWhole)
+    .addOption(new Option("--every <period>").hideHelp().argParser(refusePeriods));
   addJsonFlag(addColumnFlags(command).option("--no-feed", "the table has no feed id"));
   return addExamples(
     command,

@@ -18,7 +18,6 @@ export function addLengthFlag(command: Command): Command {
 export function addBiasFlags(command: Command): Command {
   return addLengthFlag(addScoreFlag(command.optionsGroup("Position bias:")))
     .option("--planned-rank <column>", "the rank before a random swap, to measure from the swaps alone")
-    .option("--time <column>", "when each feed was served, to allow for items that age")
     .option("--reader <column>", "who read each feed, so that intervals allow for readers who return")
     .option("--randomised", "the order was random, so items need not be compared with themselves")
     .addOption(

@@ -22,7 +22,7 @@ export function addColumnFlags(command: Command): Command {
     .option("--displayed <column>", "whether, or for how long, the row was on screen")
     .option("--min-displayed <number>", "the least value that means shown (default: any above 0)", anyNumber)
     .option("--viewpoint <column>", "the item's topic, source or leaning")
-    .option("--by <column>", "give one result for each value of this column")
+    .option("--by <column>", "give one result for each value of this column, and compare them")
     .option("--where <condition>", "keep only the rows that meet this SQL condition");
 }
 
@@ -38,6 +38,15 @@ export function addInputFlags(command: Command): Command {
     )
     .option("--clicked-rank <column>", "clicks as positions instead of flags")
     .option("--click-event <word>", "in a log of events, the one that is a click")
+    .option("--time <column>", "when each feed was served, for --every and to allow for items that age")
+    .addOption(
+      new Option("--every <period>", "give one result for each period, and compare them").choices([
+        "day",
+        "week",
+        "month",
+      ]),
+    )
+    .option("--time-zone <name>", "where those periods begin, such as Europe/Paris (default: UTC)")
     .optionsGroup(FILES)
     .addOption(
       new Option("--click-log <file>", "clicks in their own file, a row each").conflicts("clickedItem"),

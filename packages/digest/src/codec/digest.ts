@@ -21,6 +21,8 @@ export interface Recipe {
   scoreEdgesSha256?: string;
   /** The published dataset that the log was recognised as. */
   dataset?: string;
+  /** How the log was split by time. A key is then its period, after any value of `by` and a space. */
+  periods?: { every: "day" | "week" | "month"; timeZone: string };
 }
 
 /** Something the reader did or left out. Its wording is not kept, as it may quote the log. */

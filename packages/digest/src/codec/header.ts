@@ -40,6 +40,7 @@ const headerSchema = v.object({
     minDisplayed: v.optional(v.pipe(v.number(), v.finite())),
     scoreEdgesSha256: v.optional(hexadecimal(64)),
     dataset: v.optional(v.string()),
+    periods: v.optional(v.object({ every: v.picklist(["day", "week", "month"]), timeZone: v.string() })),
   }),
   notes: v.array(v.object({ code: v.string(), count: v.optional(count), total: v.optional(count) })),
   keyId: v.optional(hexadecimal(32)),

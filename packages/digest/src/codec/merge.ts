@@ -103,6 +103,8 @@ function traits({
     ...Object.entries(recipe.columns).map(
       ([role, columns]) => [`\`${role}\``, JSON.stringify(columns).toLowerCase()] as const,
     ),
+    ["`every`", recipe.periods?.every],
+    ["`timeZone`", recipe.periods?.timeZone],
     ["`minDisplayed`", recipe.minDisplayed?.toString()],
     ["the lowest rank", recipe.ranksShifted ? "0" : "1 or more"],
     ["the score buckets", recipe.scoreEdgesSha256],

@@ -76,16 +76,19 @@ function whyIdentifying({ texts, feeds = [], items = Infinity }: StoredValues): 
 /** Refuses group keys or labels that look like identifiers. Give `feedsByLabel` if no feed has two labels. */
 export function checkStoredValues(
   groups: readonly CountGroup[],
-  columns: Partial<Record<TextRole, string[]>>,
+  { columns, periods }: { columns: Partial<Record<TextRole, string[]>>; periods?: object },
   feedsByLabel?: number[],
 ): void {
+  const feedsByKey = new Map<string, number>();
+  for (const { key, tally } of groups) {
+    if (key === null) continue;
+    // A period identifies no one.
+    const value = periods ? key.replace(/ ?\S+$/, "") : key;
+    const feeds = tally.profiles ? sum(tally.profiles.feeds) : tally.totals.impressions;
+    feedsByKey.set(value, (feedsByKey.get(value) ?? 0) + feeds);
+  }
   const values: Record<TextRole, StoredValues> = {
-    by: {
-      texts: groups.flatMap(({ key }) => key ?? []),
-      feeds: groups.map(({ tally }) =>
-        tally.profiles ? sum(tally.profiles.feeds) : tally.totals.impressions,
-      ),
-    },
+    by: { texts: [...feedsByKey.keys()], feeds: [...feedsByKey.values()] },
     viewpoint: {
       texts: [...new Set(groups.flatMap(({ viewpointCounts }) => viewpointCounts?.labels ?? []))],
       feeds: feedsByLabel,

@@ -6,6 +6,8 @@ import type { OnCurve } from "./shared-curve";
 export interface GroupEstimate {
   estimate: number;
   interval: Interval;
+  /** Those of Student's interval, where it rests on few feeds or readers. */
+  degrees?: number;
   onCurve?: OnCurve;
 }
 
@@ -15,6 +17,9 @@ export interface Sided {
   estimate: number;
   below: number;
   above: number;
+  degrees: number;
+  /** The square of the normal value that its interval was read by. */
+  critical: number;
 }
 
 /** The one value that fits some estimates best, the inverse of its variance, and Cochran's Q about it. */
@@ -27,6 +32,8 @@ export interface Pooled {
 /** No variance is less than this share of the typical one, so that an exact estimate has a finite weight. */
 const LEAST_VARIANCE = 1e-8;
 const EXACT = 1e-18;
+/** The squared step, in standard errors, at which the mean has settled. */
+const SETTLED = 1e-12;
 const MAX_STEPS = 20;
 
 /**
@@ -39,11 +46,19 @@ export function sidedEstimates(estimates: readonly GroupEstimate[]): Sided[] {
   const common = isShared
     ? curves[0].shifts.map((_, at) => curves.reduce((sum, { shifts }) => sum + shifts[at], 0) / curves.length)
     : [];
-  const sided = estimates.map(({ estimate, interval }, index) => {
+  const sided = estimates.map(({ estimate, interval, degrees = Infinity }, index) => {
     const { low, high, level } = isShared ? curves[index].interval : interval;
     const left = common.reduce((sum, shift, at) => sum + 2 * (curves[index].shifts[at] - shift) ** 2, 0);
-    const variance = (end: number): number => ((end - estimate) / normalCritical(level)) ** 2 + left;
-    return { index, estimate, below: variance(low), above: variance(high) };
+    const critical = normalCritical(level) ** 2;
+    const variance = (end: number): number => (end - estimate) ** 2 / critical + left;
+    return {
+      index,
+      estimate,
+      below: variance(low),
+      above: variance(high),
+      degrees: Math.max(1, degrees / 2),
+      critical,
+    };
   });
   const typical = sided.map(({ below, above }) => below + above).sort((a, b) => a - b)[sided.length >> 1];
   const least = Math.max(EXACT, LEAST_VARIANCE * typical);
@@ -54,9 +69,19 @@ export function sidedEstimates(estimates: readonly GroupEstimate[]): Sided[] {
   }));
 }
 
-/** The variance on the side that faces a value. */
-export function varianceToward({ estimate, below, above }: Sided, value: number): number {
-  return value < estimate ? below : above;
+/**
+ * The normal variance that makes a value as surprising as it is, on the side that faces it. Student's tails are heavier
+ * than a normal's that has the same interval: z² ≈ (ν − ½) log(1 + t² / ν). Skewed data have heavier tails still,
+ * which taking half the degrees for ν covers down to ten feeds a group.
+ */
+export function varianceToward({ estimate, below, above, degrees, critical }: Sided, value: number): number {
+  const variance = value < estimate ? below : above;
+  const squaredGap = (value - estimate) ** 2;
+  if (degrees === Infinity || squaredGap <= critical * variance) return variance;
+  const scale = degrees - 0.5;
+  return (
+    squaredGap / (scale * Math.log1p((squaredGap / (critical * variance)) * Math.expm1(critical / scale)))
+  );
 }
 
 /** Pools estimates whose true values have a variance of `between`. */
@@ -64,7 +89,6 @@ export function pool(estimates: readonly Sided[], between: number = 0): Pooled {
   let mean = estimates.reduce((sum, { estimate }) => sum + estimate, 0) / estimates.length;
   let weight = 0;
   for (let step = 0; step < MAX_STEPS; step++) {
-    const before = weight;
     let pull = 0;
     weight = 0;
     for (const each of estimates) {
@@ -73,8 +97,7 @@ export function pool(estimates: readonly Sided[], between: number = 0): Pooled {
       pull += own * (each.estimate - mean);
     }
     mean += pull / weight;
-    // No estimate has changed sides.
-    if (weight === before) break;
+    if (pull ** 2 < SETTLED * weight) break;
   }
   const misfit = estimates.reduce(
     (sum, each) => sum + (each.estimate - mean) ** 2 / (varianceToward(each, mean) + between),

@@ -162,7 +162,7 @@ export function compareRerankings<Reason extends string>(
       logged,
       target: valuation.value(side, alone),
       difference: valuation.difference(side, SERVED, jointly),
-      cost,
+      cost: exposure?.shared ? { ...cost, onCurve: valuation.costOnCurve(side, jointly) } : cost,
       verdict: verdictOnCost(cost.interval),
       dcg: {
         logged: loggedDcg,

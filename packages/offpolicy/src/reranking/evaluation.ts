@@ -1,6 +1,7 @@
 import type { Assumption, Estimate, Refusal } from "@feedaudit/contract";
 import type { ClickCounts } from "../bias/fit-input";
 import type { BiasRefusal } from "../bias/severity";
+import type { OnCurve } from "../groups/shared-curve";
 import type { Verdict } from "../statistics/comparisons";
 import type { GivenExposure } from "./exposure-table";
 import type { ChangedQueries } from "./query-changes";
@@ -56,7 +57,7 @@ export interface RerankingEvaluation<Query = number> {
   /** The second less the first. */
   difference: Estimate;
   /** The share of the logged value that the target loses; negative for a gain. The verdict follows its interval. */
-  cost: Estimate;
+  cost: Estimate & { onCurve?: OnCurve };
   verdict: Verdict;
   dcg: DebiasedDcg;
   /** Where the rows had queries. */

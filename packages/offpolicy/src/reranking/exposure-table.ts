@@ -5,6 +5,8 @@ import { checkLength, checkNumber, FINITE, POSITIVE, RANK } from "../input/colum
 /** An audit's exposure, or any curve that is taken as exact. */
 export interface GivenExposure extends Partial<Omit<Exposure, "curve">> {
   curve: readonly { rank: number; exposure: number; interval?: Interval }[];
+  /** Set where other logs are valued under the same curve. A cost then has `onCurve`, to compare them by. */
+  shared?: true;
 }
 
 /** Exposure indexed by rank: 0 for a row that is not shown, and NaN where it has no value. */

@@ -1,4 +1,5 @@
 import type { Estimate } from "@feedaudit/contract";
+import { curveShifts, type OnCurve } from "../groups/shared-curve";
 import { type ExposureTable, errorAlong, type GivenExposure, offsetTable } from "./exposure-table";
 import { type Critical, EXACT, FEW_REWARDED, type Reach, skewedMargins, together } from "./margins";
 import { addGradient, type Metric, type MetricName, metricOf, totalOf, usualRewards } from "./metric";
@@ -56,6 +57,19 @@ export class Valuation {
     const high = Math.min(estimate + below / scale, this.summary.log.lowestReward < 0 ? Infinity : 1);
     const interval = { low: estimate - above / scale, high, level: critical.level };
     return { estimate, standardError: Math.sqrt(variance) / scale, interval };
+  }
+
+  /** The cost's error, parted into the log's own and the curve's. */
+  costOnCurve(side: number, critical: Critical): OnCurve | undefined {
+    const { summary, table, exposure, metric } = this;
+    if (!exposure?.uncertainty) return undefined;
+    const logged = this.total(SERVED);
+    const gradient = new Float64Array(table.length);
+    addGradient(gradient, summary.sides[side], metric, -1 / Math.abs(logged));
+    addGradient(gradient, summary.sides[SERVED], metric, this.total(side) / logged / Math.abs(logged));
+    const { curve, uncertainty, ...others } = exposure;
+    const { interval } = new Valuation(summary, table, { ...others, curve }).cost(side, critical);
+    return { ...curveShifts({ curve, uncertainty })(gradient), interval };
   }
 
   /** By rank: the most that a slot can gain for a reward of 1, which takes every reader who looks there. */

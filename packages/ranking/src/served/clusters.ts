@@ -18,14 +18,20 @@ const CLUSTER_BITS = 8;
 export class Clusters {
   byReader = false;
   private firstReader: number | undefined;
+  /** Feeds that name no reader are their own readers. */
   private readonly ofReaders: Float64Array[] = [];
+  /** Until a second reader shows, the feeds of the first are also kept apart. */
   private readonly ofFeeds: Float64Array[] = [];
 
-  /** The sums that a feed adds to, with room for `length`. Until a second reader shows, both kinds are kept. */
-  sumsFor(reader: number, feed: number, length: number): Float64Array[] {
+  /** The sums of a feed's reader, with room for `length`. */
+  ofReader(reader: number, feed: number, length: number): Float64Array {
     this.meet(reader);
-    const ofReader = clusterIn(this.ofReaders, reader || feed, length);
-    return this.byReader ? [ofReader] : [ofReader, clusterIn(this.ofFeeds, feed, length)];
+    return clusterIn(this.ofReaders, reader || feed, length);
+  }
+
+  /** The feed's own sums as well, while all feeds are one named reader's. */
+  ofFeed(feed: number, length: number): Float64Array | undefined {
+    return this.isOneReader ? clusterIn(this.ofFeeds, feed, length) : undefined;
   }
 
   merge(other: Clusters): void {
@@ -36,7 +42,11 @@ export class Clusters {
   }
 
   finish(): Float64Array[] {
-    return (this.byReader ? this.ofReaders : this.ofFeeds).filter(Boolean);
+    return (this.isOneReader ? this.ofFeeds : this.ofReaders).filter(Boolean);
+  }
+
+  private get isOneReader(): boolean {
+    return !this.byReader && Boolean(this.firstReader);
   }
 
   private meet(reader: number): void {
@@ -47,7 +57,7 @@ export class Clusters {
 
 function clusterIn(table: Float64Array[], id: number, length: number): Float64Array {
   const index = scramble(id) >>> (32 - CLUSTER_BITS);
-  table[index] = withRoom(table[index], length);
+  if (!(table[index]?.length >= length)) table[index] = withRoom(table[index], length);
   return table[index];
 }
 

@@ -21,6 +21,7 @@ export interface Scale {
 export interface Mean {
   mean: number;
   interval: Interval;
+  degrees: number;
 }
 
 /** Each figure as a sum of a feed's values, with these signs. */
@@ -32,6 +33,13 @@ const FIGURES = {
 };
 
 type Figure = keyof typeof FIGURES;
+
+export function addToCluster(sums: Float64Array, { displayed, exposed, shuffled }: FeedValues): void {
+  sums[SUM.feeds]++;
+  sums[SUM.displayed] += displayed;
+  sums[SUM.exposed] += exposed || 0;
+  sums[SUM.shuffled] += shuffled || 0;
+}
 
 /** The means over a set of feeds, and all that their intervals need. */
 export class FeedMeans {
@@ -49,17 +57,11 @@ export class FeedMeans {
     return this.gradients[kind];
   }
 
-  add({ displayed, exposed, shuffled }: FeedValues, clusters: readonly Float64Array[]): void {
+  add({ displayed, exposed, shuffled }: FeedValues): void {
     this.displayed.add(displayed);
     this.exposed.add(exposed);
     this.burial.add(displayed - exposed);
     if (!Number.isNaN(shuffled)) this.excess.add(shuffled - exposed);
-    for (const sums of clusters) {
-      sums[SUM.feeds]++;
-      sums[SUM.displayed] += displayed;
-      sums[SUM.exposed] += exposed || 0;
-      sums[SUM.shuffled] += shuffled || 0;
-    }
   }
 
   merge(other: FeedMeans): void {
@@ -95,6 +97,6 @@ export class FeedMeans {
       curveError: curveError(gradient) / count / unit,
       range: [exposed < 0 ? -highest : 0, highest],
     });
-    return { mean: mean / unit, interval };
+    return { mean: mean / unit, interval, degrees };
   }
 }

@@ -32,6 +32,11 @@ export function checkLabelCount(labels: number): void {
   );
 }
 
+/** For a logarithm that is multiplied by its argument. */
+function logOrZero(value: number): number {
+  return value > 0 ? Math.log(value) : 0;
+}
+
 function badRank(index: number, value: number): InputError {
   return new InputError({ argument: "ranks", index, value, expected: "a rank from 1, once per feed" });
 }
@@ -59,8 +64,9 @@ export class FeedMix {
   private someRank = new Uint16Array(0);
   private shares = new Float64Array(0);
   private slopes = new Float64Array(0);
-  /** By rank: `x log x` of its attention and of the rank itself, and the last feed that served it. */
-  private rankTerms = new Float64Array(0);
+  private logAttention = new Float64Array(0);
+  /** By rank: the log of its attention, `x log x` of the rank itself, and the last feed that served it. */
+  private rankLogs = new Float64Array(0);
   private countTerms = new Float64Array(0);
   private lastServed = new Float64Array(0);
 
@@ -128,28 +134,38 @@ export class FeedMix {
    * attention, times how far its viewpoint's slope is above the feed's mean slope. With no measure, it is entropy's in nats.
    */
   addGradient(into: Float64Array, batch: ServedFeeds, start: number, end: number, measure?: Measure): void {
-    const { present, distinct, shares, slopes, attention, totalAttention, rankAttention } = this;
+    const { present, distinct, shares, slopes, attention, logAttention, rankAttention } = this;
     const { ranks, viewpoints, viewpointOffsets } = batch;
-    for (let index = 0; index < distinct; index++)
-      shares[present[index]] = attention[present[index]] / totalAttention;
+    const perAttention = 1 / this.totalAttention;
+    if (measure)
+      for (let index = 0; index < distinct; index++)
+        shares[present[index]] = attention[present[index]] * perAttention;
     let meanSlope = 0;
     for (let index = 0; index < distinct; index++) {
       const viewpoint = present[index];
-      slopes[viewpoint] = shares[viewpoint] > 0 ? this.slope(viewpoint, measure) : 0;
-      meanSlope += shares[viewpoint] * slopes[viewpoint];
+      // Entropy's slope is −log share. The log of the total is the same for all, so it cancels against the mean.
+      const slope = measure ? this.slope(viewpoint, measure) : -logAttention[viewpoint];
+      slopes[viewpoint] = slope;
+      meanSlope += attention[viewpoint] * perAttention * slope;
     }
     for (let row = start; row < end; row++) {
-      const first = viewpointOffsets ? viewpointOffsets[row] : row;
-      const last = viewpointOffsets ? viewpointOffsets[row + 1] : row + 1;
-      let slope = 0;
-      for (let at = first; at < last; at++) slope += slopes[viewpoints[at]];
-      into[ranks[row]] += (rankAttention[ranks[row]] / totalAttention) * (slope / (last - first) - meanSlope);
+      const rank = ranks[row];
+      const slope = viewpointOffsets
+        ? this.meanSlope(viewpoints, viewpointOffsets, row)
+        : slopes[viewpoints[row]];
+      into[rank] += rankAttention[rank] * perAttention * (slope - meanSlope);
     }
   }
 
-  private slope(viewpoint: number, measure?: Measure): number {
+  private meanSlope(viewpoints: Uint32Array, offsets: Uint32Array, row: number): number {
+    let total = 0;
+    for (let at = offsets[row]; at < offsets[row + 1]; at++) total += this.slopes[viewpoints[at]];
+    return total / (offsets[row + 1] - offsets[row]);
+  }
+
+  private slope(viewpoint: number, measure: Measure): number {
     const { present, shares } = this;
-    if (!measure) return -Math.log(shares[viewpoint]);
+    if (!(shares[viewpoint] > 0)) return 0;
     if (measure.kind === "separable") return measure.slope(viewpoint, shares[viewpoint]);
     let product = 0;
     for (let index = 0; index < this.distinct; index++)
@@ -184,6 +200,8 @@ export class FeedMix {
         attention[viewpoint] += share * rankAttention[rank];
       }
     }
+    for (let index = 0; index < this.distinct; index++)
+      this.logAttention[present[index]] = logOrZero(attention[present[index]]);
     this.displayedEntropy = this.entropyOf(slots, this.rows);
     this.exposedEntropy = this.entropyOf(attention, this.totalAttention);
   }
@@ -200,14 +218,17 @@ export class FeedMix {
    * logarithms.
    */
   private measureEntropies(): void {
-    const { present, counts, countTerms, rankTerms, someRank, attention, rows, totalAttention } = this;
+    const { present, counts, countTerms, rankLogs, logAttention, someRank, attention, rows, totalAttention } =
+      this;
     let displayed = countTerms[rows];
     let exposed = xLogX(totalAttention);
     for (let index = 0; index < this.distinct; index++) {
       const viewpoint = present[index];
       const count = counts[viewpoint];
       displayed -= countTerms[count];
-      exposed -= count === 1 ? rankTerms[someRank[viewpoint]] : xLogX(attention[viewpoint]);
+      const log = count === 1 ? rankLogs[someRank[viewpoint]] : logOrZero(attention[viewpoint]);
+      logAttention[viewpoint] = log;
+      exposed -= attention[viewpoint] * log;
     }
     this.displayedEntropy = displayed / rows;
     this.exposedEntropy = Math.max(0, exposed / totalAttention);
@@ -216,7 +237,7 @@ export class FeedMix {
   private growRanks(rank: number): void {
     const length = Math.min(2 * rank, MAX_RANK) + 1;
     this.rankAttention = new Float64Array(length).map((_, each) => this.curve(each));
-    this.rankTerms = this.rankAttention.map(xLogX);
+    this.rankLogs = this.rankAttention.map(logOrZero);
     this.countTerms = new Float64Array(length).map((_, count) => xLogX(count));
     this.lastServed = new Float64Array(length);
   }
@@ -236,6 +257,7 @@ export class FeedMix {
     this.someRank = new Uint16Array(length);
     this.shares = new Float64Array(length);
     this.slopes = new Float64Array(length);
+    this.logAttention = new Float64Array(length);
     return this.labels;
   }
 }

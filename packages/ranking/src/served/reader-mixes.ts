@@ -88,7 +88,7 @@ export class ReaderMixes {
   }
 
   private isSampled(reader: number): boolean {
-    return reader !== 0 && scramble(reader) < this.sampled * 2 ** 32;
+    return reader !== 0 && scramble(reader) >>> 0 < this.sampled * 2 ** 32;
   }
 
   private halve(): void {

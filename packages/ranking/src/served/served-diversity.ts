@@ -10,7 +10,7 @@ import {
 } from "../measures/measure";
 import { checkBatch } from "./check-batch";
 import { type CurveError, curveError } from "./curve-error";
-import { FeedMeans, type FeedValues, type Scale } from "./feed-means";
+import { addToCluster, FeedMeans, type FeedValues, type Scale } from "./feed-means";
 import { checkLabelCount, FeedMix, type ServedFeeds } from "./feed-mix";
 import { FloorCount } from "./floor-count";
 import { intervalsAt } from "./margin";
@@ -33,9 +33,7 @@ import {
 } from "./result";
 import { shuffledRanks } from "./shuffle";
 import { type Spread, SpreadTally } from "./spread";
-import { sumsUpTo, ViewpointShares } from "./viewpoint-shares";
-
-const NO_CLUSTERS: Float64Array[] = [];
+import { addShares, sumsUpTo, ViewpointShares } from "./viewpoint-shares";
 
 /** Measures the feeds of a log, a batch at a time, in memory that does not grow with the log. */
 export class ServedDiversity {
@@ -95,10 +93,14 @@ export class ServedDiversity {
     this.deepestRank = Math.max(this.deepestRank, mix.deepestRank);
     const [gradient, shuffledGradient] = [false, true].map((kind) => means.gradient(kind, mix.deepestRank));
     const feedsBefore = this.feeds;
-    const idOf = (feed: number): number => feedHashes?.[feed] ?? feedsBefore + feed;
+    const idOf = (feed: number): number => (feedHashes ? feedHashes[feed] : feedsBefore + feed) | 0;
     const shuffled = detailed && !this.exposureRefusal && { ...batch, ranks: shuffledRanks(batch, idOf) };
     const length = sumsUpTo(detailed ? mix.labels : 0);
     const values: FeedValues = { displayed: 0, exposed: Number.NaN, shuffled: Number.NaN };
+    const addTo = (sums: Float64Array | undefined, start: number, end: number): void => {
+      if (sums) addToCluster(sums, values);
+      if (sums && detailed) addShares(sums, batch, start, end, mix.rankAttention);
+    };
     for (let feed = 0; feed < feedOffsets.length - 1; feed++) {
       const start = feedOffsets[feed];
       const end = feedOffsets[feed + 1];
@@ -119,12 +121,13 @@ export class ServedDiversity {
           if (uncertainty) mix.addGradient(shuffledGradient, shuffled, start, end, measure);
         }
       } else this.exposureRefusal ??= this.refuseFeed(batch.ranks.subarray(start, end));
-      const clusters = readers || detailed ? means.clusters.sumsFor(reader, idOf(feed), length) : NO_CLUSTERS;
-      means.add(values, clusters);
-      if (!detailed) continue;
-      this.shares.add(batch, start, end, mix.rankAttention, clusters);
-      this.readers.add(reader, batch, start, end, mix.rankAttention);
+      means.add(values);
+      if (!readers && !detailed) continue;
+      addTo(means.clusters.ofReader(reader, idOf(feed), length), start, end);
+      addTo(means.clusters.ofFeed(idOf(feed), length), start, end);
+      if (detailed && reader !== 0) this.readers.add(reader, batch, start, end, mix.rankAttention);
     }
+    if (detailed) this.shares.count(batch);
   }
 
   /** Adds the feeds that another accumulator, made with the same options, has seen. It may be a `structuredClone`. */

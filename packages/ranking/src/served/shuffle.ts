@@ -1,10 +1,10 @@
 import type { ServedFeeds } from "./feed-mix";
 
-/** Spreads whole numbers, however regular, evenly over 32 bits. */
+/** Spreads whole numbers, however regular, evenly over 32 bits. The result is signed, which needs no allocation. */
 export function scramble(value: number): number {
   let bits = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
-  return (bits ^ (bits >>> 16)) >>> 0;
+  return bits ^ (bits >>> 16);
 }
 
 /** Each feed's ranks, dealt to its rows at random. The deal depends on the feed's seed, and not on the order of its rows. */
@@ -26,7 +26,7 @@ export function shuffledRanks(
     let state = scramble(seedOf(feed));
     for (let last = end - 1; last > start; last--) {
       state = (state + 0x9e3779b9) | 0;
-      const other = rows[start + Math.floor((scramble(state) / 2 ** 32) * (last - start + 1))];
+      const other = rows[start + (((scramble(state) >>> 0) * 2 ** -32 * (last - start + 1)) | 0)];
       const rank = shuffled[other];
       shuffled[other] = shuffled[rows[last]];
       shuffled[rows[last]] = rank;

@@ -8,6 +8,8 @@ export interface Spread {
   mean: number;
   /** For the mean. */
   interval: Interval;
+  /** The interval's degrees of freedom, from the number of readers or feeds. */
+  degrees: number;
   standardDeviation: number;
   /** `min` and `max` are exact; the others are within 0.001. */
   quantiles: Record<"min" | "p10" | "p25" | "median" | "p75" | "p90" | "max", number>;

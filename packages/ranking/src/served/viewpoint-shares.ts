@@ -44,39 +44,52 @@ interface Basis {
   curveError: CurveError;
 }
 
-/** Counts the slots of each viewpoint by rank, and adds its sums to the clusters. */
+/** Adds the sums of one feed's viewpoints to those of its cluster. */
+export function addShares(
+  sums: Float64Array,
+  batch: ServedFeeds,
+  start: number,
+  end: number,
+  attention: Float64Array,
+): void {
+  const { ranks, viewpoints, viewpointOffsets } = batch;
+  let rankSum = 0;
+  let totalAttention = 0;
+  for (let row = start; row < end; row++) {
+    rankSum += ranks[row];
+    totalAttention += attention[ranks[row]];
+  }
+  sums[SUM.slots] += end - start;
+  sums[SUM.attention] += totalAttention;
+  const meanRank = rankSum / (end - start);
+  for (let row = start, at = viewpointOffsets ? viewpointOffsets[start] : start; row < end; row++) {
+    const rank = ranks[row];
+    const last = viewpointOffsets ? viewpointOffsets[row + 1] : row + 1;
+    const share = viewpointOffsets ? 1 / (last - at) : 1;
+    for (; at < last; at++) {
+      const own = sumsUpTo(viewpoints[at]);
+      sums[own + OWN.slots] += share;
+      sums[own + OWN.attention] += share * attention[rank];
+      sums[own + OWN.ranksLower] += share * (rank - meanRank);
+    }
+  }
+}
+
+/** The slots of each viewpoint by rank, which with the clusters' sums give its shares. */
 export class ViewpointShares {
   private readonly slotsByRank: Float64Array[] = [];
 
-  add(batch: ServedFeeds, start: number, end: number, attention: Float64Array, into: Float64Array[]): void {
-    const { ranks, viewpoints, viewpointOffsets } = batch;
+  /** Counts the slots of a batch. */
+  count({ ranks, viewpoints, viewpointOffsets }: ServedFeeds): void {
     const { slotsByRank } = this;
-    let rankSum = 0;
-    let totalAttention = 0;
-    for (let row = start; row < end; row++) {
-      rankSum += ranks[row];
-      totalAttention += attention[ranks[row]];
-    }
-    for (const sums of into) {
-      sums[SUM.slots] += end - start;
-      sums[SUM.attention] += totalAttention;
-    }
-    const meanRank = rankSum / (end - start);
-    for (let row = start; row < end; row++) {
-      const rank = ranks[row];
-      const first = viewpointOffsets ? viewpointOffsets[row] : row;
+    for (let row = 0, at = 0; row < ranks.length; row++) {
       const last = viewpointOffsets ? viewpointOffsets[row + 1] : row + 1;
-      const share = 1 / (last - first);
-      for (let at = first; at < last; at++) {
+      const share = viewpointOffsets ? 1 / (last - at) : 1;
+      for (; at < last; at++) {
         const viewpoint = viewpoints[at];
-        slotsByRank[viewpoint] = withRoom(slotsByRank[viewpoint], rank + 1);
-        slotsByRank[viewpoint][rank] += share;
-        const own = sumsUpTo(viewpoint);
-        for (const sums of into) {
-          sums[own + OWN.slots] += share;
-          sums[own + OWN.attention] += share * attention[rank];
-          sums[own + OWN.ranksLower] += share * (rank - meanRank);
-        }
+        if (!(slotsByRank[viewpoint]?.length > ranks[row]))
+          slotsByRank[viewpoint] = withRoom(slotsByRank[viewpoint], ranks[row] + 1);
+        slotsByRank[viewpoint][ranks[row]] += share;
       }
     }
   }

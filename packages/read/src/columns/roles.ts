@@ -174,6 +174,8 @@ export const ROLES = {
       "date event_date dt",
     ],
     values: { rule: timeRule, field: "times", array: Float64Array },
+    whyNeeded: "`every` goes by when each feed was served",
+    otherWays: "split by a column of periods with `by`",
     mayBePerFeed: true,
     isIncidental: true,
   }),

@@ -64,12 +64,14 @@ export async function digestLogs({ options, files, fold }: OpenRows, key?: KeyOb
       ...(viewpointLabels && { viewpointCounts: labelViewpoints(state, viewpointLabels) }),
     })),
   };
-  checkStoredValues(digest.groups, source.columns, feedsByLabel(groups.map(({ state }) => state)));
+  checkStoredValues(digest.groups, digest.recipe, feedsByLabel(groups.map(({ state }) => state)));
   return { digest, source };
 }
 
 function checkLogOptions(options: ReadOptions): void {
-  const argument = ROW_OPTIONS.find((name) => options[name] !== undefined);
+  const argument = ROW_OPTIONS.find(
+    (name) => options[name] !== undefined && !(name === "time" && options.every),
+  );
   if (argument)
     throw new InputError({
       argument,
@@ -89,12 +91,16 @@ function checkLogOptions(options: ReadOptions): void {
   }
 }
 
-function recipeOf({ minDisplayed, score }: ReadOptions, { columns, dataset, notes }: Source): Recipe {
+function recipeOf(
+  { minDisplayed, score }: ReadOptions,
+  { columns, dataset, notes, periods }: Source,
+): Recipe {
   return {
     columns,
     ranksShifted: notes.some(({ code }) => code === "ranks-shifted"),
     minDisplayed,
     scoreEdgesSha256: score && createHash("sha256").update(JSON.stringify(score.edges)).digest("hex"),
     dataset,
+    periods,
   };
 }

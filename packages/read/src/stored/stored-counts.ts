@@ -16,10 +16,20 @@ import { type Reduced, saveDigest } from "./write-digest";
 /** Stored counts, described as the reader describes a log. */
 export function storedCounts({ digest, files, skipped = [] }: Stored): Counts {
   const { groups, recipe } = digest;
-  const { columns, dataset } = recipe;
+  const { columns, dataset, periods } = recipe;
   const rows = sum(groups.map(({ tally }) => tally.totals.impressions));
   const notes = [...storedNotes(digest), ...skippedNotes(skipped)];
-  return { source: { files, ...(dataset !== undefined && { dataset }), columns, rows, notes }, groups };
+  return {
+    source: {
+      files,
+      ...(dataset !== undefined && { dataset }),
+      columns,
+      ...(periods && { periods }),
+      rows,
+      notes,
+    },
+    groups,
+  };
 }
 
 async function reduceStored(stored: Stored, key: KeyObject | undefined): Promise<Reduced> {
@@ -28,7 +38,7 @@ async function reduceStored(stored: Stored, key: KeyObject | undefined): Promise
     const fault = digest.keyId === undefined ? "holds no item ids to key" : "was made with a different key";
     throw new DigestError(`${files[0].path} ${fault}, so \`keyFile\` cannot apply. Use it on the log.`);
   }
-  checkStoredValues(digest.groups, digest.recipe.columns);
+  checkStoredValues(digest.groups, digest.recipe);
   const sources = files[0].format === "digest" ? digest.sources : await hashSources({ log: files });
   return { digest: { ...digest, sources }, source: storedCounts(stored).source };
 }

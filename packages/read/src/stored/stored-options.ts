@@ -4,9 +4,14 @@ import { asOption } from "../columns/find-column";
 
 const ALWAYS_APPLY = ["files", "signal", "onProgress"];
 
-/** Refuses the options that need rows. `by` and `minDisplayed` may repeat what the counts were made with. */
+/** Refuses the options that need rows. Those that split or filter them may repeat what the counts were made with. */
 export function checkStoredOptions(options: object, recipe: Recipe, subject: string): void {
-  const madeWith: Record<string, unknown> = { by: recipe.columns.by?.[0], minDisplayed: recipe.minDisplayed };
+  const madeWith: Record<string, unknown> = {
+    by: recipe.columns.by?.[0],
+    minDisplayed: recipe.minDisplayed,
+    ...recipe.periods,
+    time: recipe.columns.time?.[0],
+  };
   for (const [name, value] of Object.entries(options)) {
     if (value === undefined || ALWAYS_APPLY.includes(name) || value === madeWith[name]) continue;
     const option = name === "alsoRead" ? value[0]?.option : name;
@@ -26,6 +31,10 @@ export function chooseSplit(digest: Digest, split: string): Digest {
       keys.length === 0 ? "They hold one log: leave `split` out" : `Choose one of ${keys.join(", ")}`;
     throw new DigestError(`These counts have no split ${JSON.stringify(split)}. ${remedy}.`);
   }
-  const { by, ...columns } = digest.recipe.columns;
-  return { ...digest, recipe: { ...digest.recipe, columns }, groups: [{ ...group, key: null }] };
+  const { by, time, ...columns } = digest.recipe.columns;
+  return {
+    ...digest,
+    recipe: { ...digest.recipe, columns, periods: undefined },
+    groups: [{ ...group, key: null }],
+  };
 }

@@ -26,7 +26,8 @@ export function comparisonHeadline(comparisons: GroupComparison[], source: Sourc
   const name = comparisons.every(({ of }) => of === first.of)
     ? figureName(first)
     : FIGURES[first.figure].noun;
-  if (differing.length === 0) return `This log does not show that ${name} differs ${across(source)}.`;
+  if (differing.length === 0)
+    return `This log does not show that ${name} differs ${across(source)}${first.within === undefined ? "" : ` for any ${source.columns.by?.[0]}`}.`;
   const differs = `${capitalised(name)} differs ${across(source)}`;
   if (comparisons.length > 1 || first.within !== undefined)
     return `${differs} for ${listKeys([...new Set(differing.map(({ within, of = "" }) => within ?? of))], 3)}.`;

@@ -75,8 +75,16 @@ export function describeGroups<Result>(
     sections: [
       ...figureSections(comparisons, source, notes),
       ...groupNotes(parts, { comparisons, refused }, assumptions, noun),
-      eachGroup(parts, assumptions, noun, !isCompared),
+      eachGroup(
+        parts,
+        assumptions.filter(({ groups: some, of }) => some === of),
+        noun,
+        !isCompared,
+      ),
     ],
-    assumptions,
+    assumptions: assumptions.map(({ code, message, groups: some, of }) => ({
+      code,
+      message: some < of ? `${message} (${count(some)} of ${counted(of, noun)})` : message,
+    })),
   };
 }

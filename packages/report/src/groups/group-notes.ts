@@ -15,6 +15,8 @@ import { keyName, listKeys } from "./wording";
 
 export type KeyedPart = Part & { key: string };
 
+type CommonAssumption = Assumption & { groups: number; of: number };
+
 /** Something that is said of one group, and of others under the same label. */
 interface Note {
   label: string;
@@ -44,12 +46,18 @@ function warningsOf({ sections }: Part): Check[] {
     .filter(({ outcome }) => outcome !== "passed" && outcome !== "untested");
 }
 
-/** What every answer assumes, in the same words. */
-export function commonAssumptions(parts: KeyedPart[]): Assumption[] {
-  const [first, ...others] = parts.filter(({ standing }) => standing !== "refusal");
-  return (first?.assumptions ?? []).filter(({ message }) =>
-    others.every(({ assumptions }) => assumptions.some((other) => other.message === message)),
-  );
+/** What most answers assume, in the same words, with how many do where not all. */
+export function commonAssumptions(parts: KeyedPart[]): CommonAssumption[] {
+  const answers = parts.filter(({ standing }) => standing !== "refusal");
+  const byMessage = new Map<string, CommonAssumption>();
+  for (const { code, message } of answers.flatMap(({ assumptions }) => assumptions))
+    byMessage.set(message, {
+      code,
+      message,
+      groups: (byMessage.get(message)?.groups ?? 0) + 1,
+      of: answers.length,
+    });
+  return [...byMessage.values()].filter(({ groups, of }) => 2 * groups > of);
 }
 
 function ownAssumptions({ assumptions }: Part, common: Assumption[]): Assumption[] {
@@ -76,7 +84,7 @@ export function groupNotes(
     ];
   });
   const refusals = refused.map(({ key, reason, message }) => ({ label: reason, key, text: message }));
-  return Object.entries({ Refused: refusals, "Warnings and assumptions of some": warnings })
+  return Object.entries({ Refused: refusals, "Warnings, and what only some assume": warnings })
     .filter(([, notes]) => notes.length > 0)
     .map(([heading, notes]) => ({ heading, blocks: [facts(...gather(notes, noun))] }));
 }

@@ -1,7 +1,7 @@
 import type { FigureName, GroupComparison, Source } from "@feedaudit/audit";
 import { count, fixed, percent, shortened, significant } from "../format";
 
-const KEYS_NAMED = 12;
+const KEYS_NAMED = 8;
 const LONGEST_KEY = 30;
 
 interface FigureWording {

@@ -8,12 +8,12 @@ import type { DigestReport } from "../result";
 
 /** Logs or stored counts, and the digest to make of them. */
 export interface DigestOptions
-  extends Omit<FileOptions, "reader" | "time" | "plannedRank">,
+  extends Omit<FileOptions, "reader" | "plannedRank">,
     Pick<ExposureOptions, "score">,
     Pick<WriteOptions, "out" | "keyFile" | "suppress"> {}
 
-// A digest holds nothing of readers, times or swaps.
-const { reader: _reader, time: _time, plannedRank: _plannedRank, ...COUNTED_RULES } = FILE_RULES;
+// A digest holds nothing of readers or swaps.
+const { reader: _reader, plannedRank: _plannedRank, ...COUNTED_RULES } = FILE_RULES;
 
 const RULES: Rules<DigestOptions> = {
   ...COUNTED_RULES,

@@ -1,12 +1,12 @@
 import { type Assumption, type Refusal, refuse } from "@feedaudit/contract";
 import { compareEstimates, curveShifts, type Exposure } from "@feedaudit/offpolicy";
 import type { AttentionOptions, PooledDiversity, ServedDiversityResult } from "@feedaudit/ranking";
-import type { LogHandle, Source } from "@feedaudit/read";
+import type { LogHandle, Source, Surveyed } from "@feedaudit/read";
 import { type Basis, withWayThrough } from "../../exposure/basis";
 import { givenBasis } from "../../exposure/node/given-basis";
 import { noFold, surveyForExposure } from "../../exposure/node/survey-log";
 import { gatedPositionBias } from "../../exposure/position-bias";
-import { arePeriods } from "../../watch/periods";
+import { periodsByStream } from "../../watch/periods";
 import type { Attention, DiversityBasis } from "../result";
 import type { DiversityOptions } from "./options";
 
@@ -79,31 +79,30 @@ export async function loggedAttention(
 ): Promise<{ source: Source; attentionOf: AttentionOf }> {
   const columns = noFold({ item: "optional", click: "optional" });
   const { source, groups } = await surveyForExposure(log, options, columns);
-  const forAll = (exposure: Exposure | Refusal, periods?: "shared"): AttentionOf => {
-    const choice = attentionFrom({ source: "audit", exposure }, periods);
-    return () => choice;
-  };
   const hasClicks =
     source.columns.click && (source.columns.item ?? source.columns.plannedRank ?? options.randomised);
-  if (!hasClicks) return { source, attentionOf: forAll(NO_CLICKS) };
+  if (!hasClicks)
+    return { source, attentionOf: () => attentionFrom({ source: "audit", exposure: NO_CLICKS }) };
   const own = groups.map(({ key, survey }) => ({ key, ...gatedPositionBias(survey, source, options) }));
-  const estimates = own.flatMap(({ severity }) => (severity.status === "ok" ? severity : []));
-  const areInTime = arePeriods(source, groups);
-  const hasChanged =
-    areInTime &&
-    estimates.length > 1 &&
-    compareEstimates({ estimates, level: CHANGE_LEVEL }).verdict === "differ";
-  if (areInTime && !hasChanged) {
-    const whole = await surveyForExposure(log, options, columns, { ungrouped: true });
-    const { exposure } = gatedPositionBias(whole.groups[0].survey, whole.source, options);
-    if (exposure.status === "ok") return { source, attentionOf: forAll(exposure, "shared") };
-  }
   const choices = new Map(
-    own.map(({ key, exposure }) => [
-      key,
-      attentionFrom({ source: "audit", exposure }, hasChanged ? "changed" : undefined),
-    ]),
+    own.map(({ key, exposure }) => [key, attentionFrom({ source: "audit", exposure })]),
   );
+  let streams: Surveyed<null> | undefined;
+  for (const [stream, periods] of periodsByStream(source, own)) {
+    if (periods.length < 2) continue;
+    const estimates = periods.flatMap(({ severity }) => (severity.status === "ok" ? severity : []));
+    if (estimates.length > 1 && compareEstimates({ estimates, level: CHANGE_LEVEL }).verdict === "differ") {
+      for (const { key, exposure } of periods)
+        choices.set(key, attentionFrom({ source: "audit", exposure }, "changed"));
+      continue;
+    }
+    streams ??= await surveyForExposure(log, options, columns, { ungrouped: true });
+    const whole = streams.groups.find(({ key }) => key === stream) as Surveyed<null>["groups"][number];
+    const { exposure } = gatedPositionBias(whole.survey, streams.source, options);
+    if (exposure.status === "refused") continue;
+    const shared = attentionFrom({ source: "audit", exposure }, "shared");
+    for (const { key } of periods) choices.set(key, shared);
+  }
   return { source, attentionOf: (key) => choices.get(key) as AttentionChoice };
 }
 

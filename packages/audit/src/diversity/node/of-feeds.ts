@@ -29,6 +29,7 @@ export async function diversityOfFeeds(log: LogHandle, options: DiversityOptions
   } = await log.fold<ServedDiversity>(
     {
       columns: { ...COLUMNS, reader: "optional" },
+      borrows: true,
       start(key) {
         const { options: attention, uncertainty } = attentionOf(key);
         const measure = { ...pickOptions(options, MEASURE_RULES), viewpoints: viewpoints?.length };

@@ -1,5 +1,5 @@
 import { type Assumption, FileError, MAX_RANK } from "@feedaudit/contract";
-import type { Exposure } from "@feedaudit/offpolicy";
+import type { Exposure, GivenExposure } from "@feedaudit/offpolicy";
 import { readSavedResult } from "../../node/saved-result";
 import { type Conflict, type Rule, text } from "../../option-rules";
 import { savedFor } from "../../watch/periods";
@@ -44,10 +44,11 @@ function isWhole({ curve, uncertainty, offsets, assumptions, forClicks }: Exposu
   );
 }
 
-function marked(exposure: Exposure): Exposure {
+function marked(exposure: Exposure): Exposure & Pick<GivenExposure, "shared"> {
   const { forClicks, assumptions } = exposure;
   return {
     ...exposure,
+    shared: true,
     assumptions: [SAVED, ...assumptions],
     ...(forClicks && { forClicks: marked(forClicks) }),
   };

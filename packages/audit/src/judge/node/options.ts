@@ -50,7 +50,7 @@ export const JUDGMENT_LISTS = ["qrelsOut", "opensearchOut", "quepidOut"] as cons
 const CONFLICTS: Conflict<JudgeOptions>[] = [
   {
     these: JUDGMENT_LISTS,
-    those: ["by"],
+    those: ["by", "every"],
     why: "that format has no place for a group. Choose one with `where`",
   },
   ...BASIS_CONFLICTS,
