@@ -26,14 +26,15 @@ const LABELS = [
 feedaudit("simulate position --feeds 8000 --catalogue 40 --base 0.2 --sort-noise 1 --out plain.csv");
 feedaudit("simulate position --feeds 1500 --slots 300 --base 0.3 --examined --out deep.parquet");
 feedaudit("simulate position --feeds 2000 --shuffle --out shuffled.parquet");
+feedaudit("simulate position --feeds 6000 --base 0.3 --queries 5 --days 40 --out days.parquet");
 feedaudit("simulate cascade --feeds 8000 --out cascade.parquet");
 feedaudit("simulate logged --feeds 8000 --out logged.parquet");
 const [header, ...rows] = readFileSync(join(folder, "plain.csv"), "utf8").trim().split("\n");
 const labelled = rows.map((row) => {
   const [feed, item] = row.split(",");
-  return `${row},${LABELS[feed % LABELS.length]},${LABELS[item % LABELS.length]}`;
+  return `${row},${LABELS[feed % LABELS.length]},${LABELS[item % LABELS.length]},${feed % 200}`;
 });
-writeFileSync(join(folder, "labelled.csv"), [`${header},surface,topic`, ...labelled].join("\n"));
+writeFileSync(join(folder, "labelled.csv"), [`${header},surface,topic,shard`, ...labelled].join("\n"));
 const searched = labelled.map((row, index) => `${row},${-Number(rows[index].split(",")[1])}`);
 writeFileSync(
   join(folder, "searched.csv"),
@@ -47,6 +48,9 @@ const PAGES = {
   refused: "audit shuffled.parquet",
   "two-readings": "audit cascade.parquet",
   groups: "audit labelled.csv --by surface",
+  days: "audit days.parquet --every day",
+  "many-groups": "diversity labelled.csv --viewpoint topic --by shard --severity 1",
+  "weeks-by-query": "evaluate days.parquet --target-score item --by query --every week --severity 1",
   reranking: "evaluate plain.csv --target-score item",
   rankers: "evaluate searched.csv --target-score item,rank,a_ranker_with_a_rather_long_name_v2 --severity 1",
   policy: "evaluate logged.parquet --target uniform",
@@ -134,8 +138,8 @@ async function checkPage(browser, name, check) {
 
 const CHECKS = {
   async groups(page) {
-    const names = await page.locator("h2.group").allTextContents();
-    assert.deepEqual(names.toSorted(), LABELS.map((label) => `surface = ${label}`).toSorted());
+    const names = await page.locator(".fold bdi").allTextContents();
+    assert.deepEqual(names.toSorted(), LABELS.toSorted());
   },
   async "300-ranks"(page) {
     const isShown = () =>

@@ -2,6 +2,7 @@
 import { differences } from "./differences.mjs";
 import { diversity } from "./diversity.mjs";
 import { flaws, sound } from "./flaws.mjs";
+import { groups } from "./groups.mjs";
 import { printTable, requested } from "./measure.mjs";
 import { plans } from "./plans.mjs";
 import { policies } from "./policies.mjs";
@@ -25,6 +26,7 @@ const tables = {
   readers,
   plans,
   diversity,
+  groups,
 };
 const names = requested.length > 0 ? requested : Object.keys(tables);
 const unknown = names.find((name) => !Object.hasOwn(tables, name));

@@ -71,7 +71,10 @@ test("every job gets the audit's exposure, or its refusal", async () => {
       const value = await evaluateFiles({ ...given, targetRank: "reversed" });
       seen.add(exposure.status);
       if (exposure.status === "refused") {
-        expect(figuresOf(diversity.exposed)).toEqual(exposure);
+        expect(diversity.exposed).toEqual({
+          ...exposure,
+          message: expect.stringContaining(exposure.message),
+        });
         // Readers who stop have no exposure by rank, but their model can still price a re-ranking.
         if (value.status === "refused")
           expect(value).toMatchObject({ ...exposure, message: expect.stringContaining(exposure.message) });

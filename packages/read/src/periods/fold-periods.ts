@@ -97,6 +97,8 @@ export async function foldPeriods<State>(
   const folded = await run<Periods<State>>({
     ...fold,
     columns: { ...fold.columns, time: "required" },
+    cellsIn: ({ groups }) =>
+      groups.reduce((most, { state }) => Math.max(most, fold.cellsIn?.(state) ?? 0), 0),
     start: (value) => ({ value, numbers: new Map(), groups: [] }),
     add(within, batch) {
       const starts = startTimes(batch);
