@@ -22,8 +22,17 @@ export function asList(column: Column, separator: string | undefined): Column {
     separator === " "
       ? `regexp_split_to_array(${inner}, '\\s+')`
       : `list_transform(string_split(${inner}, ${literal(separator ?? "")}), lambda entry: trim(entry))`;
-  const list = separator === undefined || separator === "," ? printed : split;
-  return { ...column, sql: `CASE WHEN ${inner} <> '' THEN ${list} END`, isList: true };
+  const isPrinted = separator === undefined || separator === ",";
+  // Trimming and slicing are slow, and a list as programs print it needs neither.
+  const isTidy = `${column.sql} BETWEEN '[!' AND '[~' AND ${column.sql} <> '[]' AND suffix(${column.sql}, ']')`;
+  const shortCut = isPrinted
+    ? `WHEN ${isTidy} THEN coalesce(TRY_CAST(${column.sql} AS VARCHAR[]), [${column.sql}]) `
+    : "";
+  return {
+    ...column,
+    sql: `CASE ${shortCut}WHEN ${inner} <> '' THEN ${isPrinted ? printed : split} END`,
+    isList: true,
+  };
 }
 
 /** The place of each entry of a list, from 1, as a column with no name. */

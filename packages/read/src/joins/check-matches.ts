@@ -44,6 +44,15 @@ function suspectedShift({ topRanks }: ClickJoin, { plan, strategy }: Read): numb
   return !strategy.ranksFromZero && 2 * zero >= one ? 1 : 0;
 }
 
+/**
+ * Starts over as soon as an item that is twice in its feed shows that ranks must be matched too. The second row may yet
+ * prove a copy, so ranks that would be refused wait for the end of the pass.
+ */
+export function checkReuse(join: ClickJoin | undefined): void {
+  if (join?.couldUseRank && !join.hasOddRanks && join.lookup.isReused)
+    throw new StartOver({ clicksOnRank: true });
+}
+
 /** After a pass, starts over if clicks or rewards match better another way, and refuses those that match badly. */
 export async function checkMatches(
   database: Database,

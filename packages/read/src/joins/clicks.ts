@@ -15,6 +15,8 @@ export interface ClickJoin extends Join {
   topRanks?: [zero: number, one: number];
   /** Whether they all have a rank, which they were not matched on. */
   couldUseRank?: boolean;
+  /** Whether some of those are no rank that an impression could have. */
+  hasOddRanks?: boolean;
   /** Whether the lookup has sums of an amount, and not counts of events. */
   isSummed?: boolean;
   /** The rows that `where` left out, and those that were exact copies. */

@@ -8,7 +8,7 @@ import { combinedKey } from "../query/id-rules";
 import { RECORD, readRecordHash } from "../query/record-hash";
 import type { Plan } from "../query/select-impressions";
 import { Selection } from "../query/selection";
-import { clickRule, rewardRule } from "../query/value-rules";
+import { clickRule, rankRule, rewardRule } from "../query/value-rules";
 import { prepareWhereParts } from "../query/where";
 import { type ClickJoin, clickRankKeys, type RankMatch, rankKeys, requireFeed } from "./clicks";
 import { cannotJoin, counterparts, joinKeys, scanKeyed, sharedItemParts } from "./join";
@@ -97,6 +97,7 @@ export async function joinEventRows(
   const topRanks: ClickJoin["topRanks"] = [0, 0];
   const leftOut = { where: 0, copies: 0 };
   let couldUseRank = !onRank && keyed.every(({ rank }) => rank);
+  let hasOddRanks = false;
   database.define("count_left_out", (chunk) => {
     leftOut.where += database.engine.data_chunk_get_size(chunk);
   });
@@ -107,6 +108,7 @@ export async function joinEventRows(
     const records = amounts && chunk.words(RECORD);
     const ranks = onRank ? chunk.numbers("rank", Int32Array) : undefined;
     if (chunk.has("unranked") && chunk.numbers("unranked", Uint8Array).includes(1)) couldUseRank = false;
+    hasOddRanks ||= chunk.has("isOdd") && chunk.numbers("isOdd", Uint8Array).includes(1);
     for (let row = 0; row < chunk.size; row++) {
       // The codes for none, one and several clicks are 0, 1 and 2.
       const value = amounts ? amounts[row] : codes ? codes[row] % 3 : 1;
@@ -142,11 +144,21 @@ export async function joinEventRows(
       selection.output("amount", selection.read(amount, rewardRule(table, amount)));
       selection.output(RECORD, readRecordHash(selection));
     }
-    if (rank && couldUseRank)
+    if (rank && couldUseRank) {
+      const { parse, check } = rankRule(table, rank);
       selection.output(
         "unranked",
         selection.read(rank, { parse: (raw) => `TRY_CAST(${raw} AS DOUBLE) IS NULL`, expected: "" }),
       );
+      selection.output(
+        "isOdd",
+        selection.read(rank, {
+          parse,
+          check: (number, raw) => `${check?.(number, raw)} IS NULL`,
+          expected: "",
+        }),
+      );
+    }
     const keys = [
       ...joinKeys(selection, [...feed, ...item]),
       ...clickRankKeys(selection, onRank ? rank : undefined, match.shift),
@@ -171,6 +183,7 @@ export async function joinEventRows(
     columns: log.events ? [wanted.amount ?? log.events.column.name] : [],
     topRanks: onRank ? topRanks : undefined,
     couldUseRank,
+    hasOddRanks,
     isSummed: wanted.amount !== undefined,
     leftOut,
   };

@@ -6,6 +6,8 @@ const MAX_KEYS = 40_000_000;
 
 /** Numbers from a second file by 64-bit key, with a record of which ones the log asked for. */
 export class Lookup {
+  /** Whether the log has asked for any number twice. */
+  isReused = false;
   private readonly keys = new KeyIndex();
   private values = new Float64Array(256);
   private uses: Uint8Array | undefined;
@@ -46,7 +48,7 @@ export class Lookup {
     for (let row = 0; row < found.length; row++) {
       const at = keys.find(words[2 * row], words[2 * row + 1]);
       found[row] = at < 0 ? Number.NaN : values[at];
-      if (at >= 0 && uses[at] < 2) uses[at]++;
+      if (at >= 0 && uses[at] < 2 && ++uses[at] === 2) this.isReused = true;
     }
     return found;
   }

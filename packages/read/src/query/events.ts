@@ -1,5 +1,5 @@
-import { literal } from "../duckdb/quote";
 import type { Column } from "../files/table";
+import { isAmong } from "./id-rules";
 
 /** The usual words for each kind of event. */
 export const EVENT_WORDS = {
@@ -22,5 +22,9 @@ export function eventOf(column: Column): string {
 
 /** SQL for whether a row of an event log is one of these events. It is never null. */
 export function isEvent(column: Column, words: readonly string[]): string {
-  return `coalesce(list_contains([${words.map(literal).join(", ")}]::VARCHAR[], ${eventOf(column)}), false)`;
+  const text = `${column.sql}::VARCHAR`;
+  const others = [...EVENT_WORDS.impression, ...EVENT_WORDS.click].filter((word) => !words.includes(word));
+  // Most rows spell a usual word as it is spelt here, and need no trimming.
+  return `CASE WHEN ${isAmong(text, words)} THEN true WHEN ${isAmong(text, others)} THEN false
+    ELSE ${isAmong(eventOf(column), words)} END`;
 }

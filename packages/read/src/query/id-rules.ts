@@ -58,7 +58,7 @@ function fromOddText({ name }: Column, raw: string, missing: readonly string[]):
 }
 
 /** DuckDB would turn `IN` or `list_contains` into a join, and work it out for every row. */
-function isAmong(text: string, words: readonly string[]): string {
+export function isAmong(text: string, words: readonly string[]): string {
   return words.length === 0
     ? "false"
     : `(list_position([${words.map(literal).join(", ")}], ${text}) IS NOT NULL)`;

@@ -24,6 +24,7 @@ export class Selection {
   /** The fields that the query reads. */
   readonly fields = new Set<number>();
   private readonly outputs = new Map<string, string>();
+  private readonly readings = new Map<string, string>();
   private readonly guards: string[] = [];
   private readonly skips: string[] = [];
   private readonly exposed: string[] = [];
@@ -36,6 +37,10 @@ export class Selection {
   /** Reads a column under a rule, and returns the SQL name of the result. */
   read(column: Column, rule: Rule, fault?: Input["fault"]): string {
     const { list } = this;
+    // A join asks again for ids that are already read, and DuckDB would not notice.
+    const reading = JSON.stringify([column, rule.parse("raw"), rule.check?.("parsed", "raw")]);
+    const known = fault ? undefined : this.readings.get(reading);
+    if (known) return known;
     if (list && column.isList && column.name !== "" && column.name !== list.name)
       this.requireLength(column, list);
     const name = column.name === "" ? "the place in the list" : quoted(column.name);
@@ -43,7 +48,9 @@ export class Selection {
     fault ??= (value) =>
       `${name} is ${value ? quoted(value) : "empty"}; expected ${typeof expected === "string" ? expected : expected(value)}`;
     this.fields.add(column.field);
-    return `checked${this.inputs.push({ column, rule, fault }) - 1}`;
+    const result = `checked${this.inputs.push({ column, rule, fault }) - 1}`;
+    this.readings.set(reading, result);
+    return result;
   }
 
   /** Reads a column only so that its rule can refuse it. The rule must give true. */
@@ -68,12 +75,13 @@ export class Selection {
   /** Passes over rows that hold nothing but delimiters, as spreadsheets leave them. */
   skipEmptyRows(): void {
     const { text } = this.table;
-    if (text)
-      this.skip(
-        Array.from({ length: text.width }, (_, field) => `coalesce(trim(${fieldName(field)}), '') = ''`).join(
-          " AND ",
-        ),
-      );
+    if (!text) return;
+    const blanks = Array.from(
+      { length: text.width },
+      (_, field) => `coalesce(trim(${fieldName(field)}), '') = ''`,
+    );
+    // Trimming is slow, and a row that starts with a visible ASCII character needs none.
+    this.skip(`CASE WHEN ${fieldName(0)} BETWEEN '!' AND '~' THEN false ELSE ${blanks.join(" AND ")} END`);
   }
 
   /** Keeps the rows where the user's condition holds. */
@@ -124,23 +132,46 @@ export class Selection {
     const { inputs } = this;
     // Numbering rows makes DuckDB read on one thread.
     const isNumbered = isTraced || inputs.some(({ column }) => column.sql === ROW_NUMBER);
+    const { definitions, named } = this.namedLists();
     const added = [
       "*",
       ...new Set(this.exposed),
+      ...definitions,
       ...(isNumbered ? [`row_number() OVER () AS ${ROW_NUMBER}`] : []),
     ];
-    const filter = this.skips.length > 0 ? `WHERE CASE ${this.skips.join(" ")} ELSE true END` : "";
+    const filter = this.skips.length > 0 ? `WHERE CASE ${named(this.skips.join(" "))} ELSE true END` : "";
+    const wholes = inputs.map(
+      ({ column }, at) => `${named(column.sql)} AS ${column.isList ? "whole" : "raw"}${at}`,
+    );
     const carried = isTraced ? [ROW_NUMBER, "file_number"] : [];
-    const step = (name: string, sql: (input: Input, at: number) => string, kept: string[]): string =>
-      [...kept, ...inputs.map((input, at) => `${sql(input, at)} AS ${name}${at}`)].join(", ");
-    const steps = [
-      step("raw", ({ column }, at) => (column.isList ? `unnest(whole${at})` : `whole${at}`), carried),
-      step("parsed", ({ rule }, at) => rule.parse(`raw${at}`), ["*"]),
-      step("checked", ({ rule }, at) => rule.check?.(`parsed${at}`, `raw${at}`) ?? `parsed${at}`, ["*"]),
+    const rows = `(SELECT ${[...carried, ...wholes].join(", ")} FROM (SELECT ${added.join(", ")} FROM ${this.table.from}) ${filter})`;
+    const step = (isList: boolean, name: string, sql: (rule: Rule, at: number) => string): string[] =>
+      inputs.flatMap(({ column, rule }, at) =>
+        column.isList === isList ? `${sql(rule, at)} AS ${name}${at}` : [],
+      );
+    const rules = (isList: boolean): string[][] => [
+      step(isList, "parsed", (rule, at) => rule.parse(`raw${at}`)),
+      step(isList, "checked", (rule, at) => rule.check?.(`parsed${at}`, `raw${at}`) ?? `parsed${at}`),
     ];
-    const whole = step("whole", ({ column }) => column.sql, carried);
-    const rows = `(SELECT ${whole} FROM (SELECT ${added.join(", ")} FROM ${this.table.from}) ${filter})`;
-    return steps.reduce((inner, columns) => `(SELECT ${columns} FROM ${inner})`, rows);
+    // What a whole feed shares is checked before its lists are spread out.
+    return [...rules(false), step(true, "raw", (_, at) => `unnest(whole${at})`), ...rules(true)]
+      .filter((columns) => columns.length > 0)
+      .reduce((inner, columns) => `(SELECT *, ${columns.join(", ")} FROM ${inner})`, rows);
+  }
+
+  /** Lists that are cut out of text or structs get a name, so that asking for their lengths does not cut them again. */
+  private namedLists(): { definitions: string[]; named: (sql: string) => string } {
+    const derived = [...(this.list ? [this.list] : []), ...this.inputs.map(({ column }) => column)].filter(
+      ({ isList, name, sql }) => isList && name !== "" && sql.includes("("),
+    );
+    // One list may be made from another.
+    const lists = [...new Set(derived.map(({ sql }) => sql))].sort(
+      (left, right) => right.length - left.length,
+    );
+    return {
+      definitions: lists.map((sql, at) => `${sql} AS __list${at}`),
+      named: (sql) => lists.reduce((text, list, at) => text.replaceAll(list, `__list${at}`), sql),
+    };
   }
 
   private requireLength(column: Column, list: Column): void {

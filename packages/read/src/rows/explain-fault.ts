@@ -80,7 +80,8 @@ export async function explainFault(
       if (mapping.rowIsFeed)
         return new FileError(`${first.place} lists rank ${rank} twice. Give each entry its own rank.`);
       const [other] = await locate(`${isThere} AND "record" <> ${textsAt(first, [RECORD])[0]}`);
-      if (!other && !strategy.dropCopies) return new StartOver({ dropCopies: true });
+      // A copy may have been taken for an item that is twice in its feed.
+      if (!other && !strategy.dropCopies) return new StartOver({ dropCopies: true, clicksOnRank: false });
       const second = other ?? next;
       return new FileError(
         `${second.place}: feed ${shown(second, mappingOf(second).feed)} has rank ${rank} twice (first at ${first.place}). ` +

@@ -1,7 +1,7 @@
 import { BETWEEN_LABELS } from "../columns/label-lists";
 import type { Chunk } from "../duckdb/chunk";
 import type { Database, Query } from "../duckdb/database";
-import { checkMatches } from "../joins/check-matches";
+import { checkMatches, checkReuse } from "../joins/check-matches";
 import { FOLLOWING_ROLES, type Joins, loadJoins, type SecondFiles } from "../joins/load-joins";
 import { readRecordHash } from "../query/record-hash";
 import { type Omission, type Plan, selectImpressions } from "../query/select-impressions";
@@ -123,6 +123,7 @@ export async function readPass(
     else if (rows.counts && !read.takesCounts)
       for (const part of expandCounts(rows, decoder.counts.rows)) batcher.addRows(part);
     else batcher.addRows(rows);
+    for (const role of FOLLOWING_ROLES) checkReuse(joins[role]);
   };
   const report = (): void =>
     plan.options.onProgress?.({
