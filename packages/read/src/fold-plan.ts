@@ -50,7 +50,7 @@ export async function foldPlan<State>(
       source.notes.push(...fileNotes(database, tables, pass.numbering));
       const { itemTexts, itemHashes, keyer } = pass.numbering;
       for (const [number, group] of groups.entries()) {
-        if (plan.options.itemTexts) group.itemTexts = itemTexts[number];
+        if (plan.options.itemTexts) group.itemTexts = itemTexts[number]?.parts;
         if (keyer) group.itemKeys = keyer.keysOf(number);
         if (plan.options.itemHashes) group.itemHashes = Uint32Array.from(itemHashes[number] ?? []);
       }

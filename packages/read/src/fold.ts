@@ -1,5 +1,6 @@
 import type { CountGroup } from "@feedaudit/digest";
 import { type Tally, TallyBuilder } from "@feedaudit/logs";
+import type { IdPart } from "./rows/item-texts";
 import type { Batch } from "./rows/rows";
 import type { Needs, Source } from "./source";
 
@@ -25,7 +26,7 @@ export interface Folded<State> {
   groups: {
     key: string | null;
     state: State;
-    itemTexts?: string[];
+    itemTexts?: IdPart[];
     itemHashes?: Uint32Array;
     /** Only in the pass that makes a keyed digest. */
     itemKeys?: BigUint64Array;
@@ -45,7 +46,7 @@ export interface Counts {
 /** A tally for each value of `by`, sorted by key, or one with a null key. */
 export interface Tallied {
   source: Source;
-  groups: { key: string | null; tally: Tally; itemTexts?: string[]; itemHashes?: Uint32Array }[];
+  groups: { key: string | null; tally: Tally; itemTexts?: IdPart[]; itemHashes?: Uint32Array }[];
 }
 
 /** The roles that a tally is made of. Spread them into a fold's `columns` to fill a `TallyBuilder` in the same pass. */

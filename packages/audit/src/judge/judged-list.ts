@@ -1,5 +1,5 @@
 import type { Judgments } from "@feedaudit/clickmodels";
-import { type Pairs, pick } from "./pairs";
+import { itemText, type Pairs, pick } from "./pairs";
 
 /** A group's judgments, by query and then best first, so that no order of the log's rows changes them. */
 export interface JudgedList {
@@ -37,7 +37,8 @@ export function listJudgments(judgments: Judgments, pairs: Pairs): JudgedList {
   // As it is written. The last digits of a double depend on the order of the rows.
   const relevance = new Float32Array(judgments.relevance);
   const bestFirst = (left: number, right: number): number =>
-    relevance[right] - relevance[left] || compareTexts(pairs.items[pairAt[left]], pairs.items[pairAt[right]]);
+    relevance[right] - relevance[left] ||
+    compareTexts(itemText(pairs, pairAt[left]), itemText(pairs, pairAt[right]));
   for (const { start, end } of queries) order.subarray(start, end).sort(bestFirst);
   return { judgments, pairs, order, pairAt, queries };
 }
@@ -46,6 +47,6 @@ export function listJudgments(judgments: Judgments, pairs: Pairs): JudgedList {
 export function idsOf({ pairs, order, pairAt, queries }: JudgedList): { query: string[]; item: string[] } {
   const ids = { query: new Array<string>(order.length), item: new Array<string>(order.length) };
   for (const { query, start, end } of queries) ids.query.fill(query, start, end);
-  for (let at = 0; at < order.length; at++) ids.item[at] = pairs.items[pairAt[order[at]]];
+  for (let at = 0; at < order.length; at++) ids.item[at] = itemText(pairs, pairAt[order[at]]);
   return ids;
 }

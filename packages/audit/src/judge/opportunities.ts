@@ -1,5 +1,6 @@
 import type { Judgments } from "@feedaudit/clickmodels";
 import type { JudgedList } from "./judged-list";
+import { itemText } from "./pairs";
 import type { Misplaced, Opportunities, QueryGain } from "./result";
 
 const LISTED = 20;
@@ -77,7 +78,7 @@ export function findOpportunities({ judgments, pairs, order, pairAt, queries }: 
       const clicksToGain = moreLooks * (relevance[at] - rivalRelevance);
       (isOnTop ? poorOnTop : buried).offer(clicksToGain, () => ({
         ...(pairs.hasQueries && { query }),
-        item: pairs.items[pairAt[at]],
+        item: itemText(pairs, pairAt[at]),
         relevance: relevance[at],
         interval: { low: low[at], high: high[at], level },
         usualRank: usualRanks[at],

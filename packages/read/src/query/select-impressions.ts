@@ -112,6 +112,9 @@ function selectKeys(
   );
   for (const [part, text] of [...texts, ...buckets].entries())
     selection.output(`itemText${part}`, `${text}::VARCHAR`);
+  const keys = [...item.fast, ...buckets];
+  if (options.itemTexts && keys.length > 1)
+    for (const [part, key] of keys.entries()) selection.output(`itemText${part}Key`, key);
 }
 
 function selectValues(

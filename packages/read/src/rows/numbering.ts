@@ -4,6 +4,7 @@ import { asOption } from "../columns/find-column";
 import type { Chunk } from "../duckdb/chunk";
 import type { ReadOptions } from "../read-options";
 import type { ItemKeyer } from "./item-keyer";
+import { ItemTexts, type PartColumn, partColumns } from "./item-texts";
 import { QueryNumbers } from "./query-numbers";
 import { type Spelling, ViewpointLabels } from "./viewpoint-labels";
 
@@ -37,9 +38,9 @@ function counted(spelling: Spelling): number {
 export class Numbering {
   readonly groupKeys: string[] = [];
   readonly labels: ViewpointLabels;
-  /** By group, then by item number. Filled only when the query has the items' texts. */
-  readonly itemTexts: string[][] = [];
-  /** The same for the items' hashes. */
+  /** By group. Filled only when the query has the items' texts. */
+  readonly itemTexts: ItemTexts[] = [];
+  /** The same for the items' hashes, by item number. */
   readonly itemHashes: number[][] = [];
   readonly queries = new QueryNumbers();
   private readonly groupIndex = new KeyIndex();
@@ -77,7 +78,7 @@ export class Numbering {
     const { itemIndexes, itemTexts, itemHashes } = this;
     while (itemIndexes.length < Math.max(1, this.groupKeys.length)) {
       itemIndexes.push(new KeyIndex());
-      itemTexts.push([]);
+      itemTexts.push(new ItemTexts());
       itemHashes.push([]);
     }
     const words = chunk.words("item");
@@ -95,12 +96,7 @@ export class Numbering {
         groups,
         parts.map((name) => chunk.textBytes(name)),
       );
-    else if (parts.length > 0)
-      this.keepTexts(
-        items,
-        groups,
-        parts.map((name) => chunk.texts(name)),
-      );
+    else if (parts.length > 0) this.keepTexts(items, groups, partColumns(chunk, parts));
     if (chunk.has("itemHash")) {
       const hashes = chunk.numbers("itemHash", Uint32Array);
       for (let row = 0; row < items.length; row++) {
@@ -130,15 +126,9 @@ export class Numbering {
     return viewpoints;
   }
 
-  private keepTexts(
-    items: Uint32Array,
-    groups: Uint32Array | undefined,
-    parts: ((row: number) => string)[],
-  ): void {
-    for (let row = 0; row < items.length; row++) {
-      const texts = this.itemTexts[groups ? groups[row] : 0];
-      if (items[row] === texts.length) texts.push(JSON.stringify(parts.map((textAt) => textAt(row))));
-    }
+  private keepTexts(items: Uint32Array, groups: Uint32Array | undefined, columns: PartColumn[]): void {
+    for (let row = 0; row < items.length; row++)
+      this.itemTexts[groups ? groups[row] : 0].add(items[row], row, columns);
   }
 
   private numberInGroups(words: Int32Array, groups: Uint32Array, items: Uint32Array): void {

@@ -75,19 +75,21 @@ export async function keptOutputs(
   kept: readonly KeptColumn[],
   findsNumbers: boolean,
 ): Promise<OutputColumn[]> {
-  const outputs: OutputColumn[] = [];
-  for (const [at, { name, sources, isId }] of kept.entries()) {
-    const kinds = [...sources.values()].map(({ kind }) => kind);
-    let sql = `kept${at}`;
-    if (findsNumbers && !isId && kinds.every((kind) => kind === "text")) {
-      const text = `nullif(${sql}::VARCHAR, '')`;
-      const all = (pattern: string): string => `bool_and(regexp_full_match(${text}, '${pattern}'))`;
-      const [{ type }] = await database.rows<{ type: string | null }>(
-        `SELECT CASE WHEN ${all(WHOLE)} THEN 'BIGINT' WHEN ${all(NUMBER)} THEN 'DOUBLE' END AS type FROM ${table}`,
+  const kindsOf = ({ sources }: KeptColumn): string[] => [...sources.values()].map(({ kind }) => kind);
+  const textAt = (at: number): string => `nullif(kept${at}::VARCHAR, '')`;
+  const tests = kept.map((column, at) => {
+    if (!findsNumbers || column.isId || kindsOf(column).some((kind) => kind !== "text")) return "NULL";
+    const all = (pattern: string): string => `bool_and(regexp_full_match(${textAt(at)}, '${pattern}'))`;
+    return `CASE WHEN ${all(WHOLE)} THEN 'BIGINT' WHEN ${all(NUMBER)} THEN 'DOUBLE' END`;
+  });
+  const [{ types }] = tests.every((test) => test === "NULL")
+    ? [{ types: [] }]
+    : await database.rows<{ types: (string | null)[] }>(
+        `SELECT [${tests.join(", ")}] AS types FROM ${table}`,
       );
-      if (type) sql = `TRY_CAST(${text} AS ${type})`;
-    }
-    outputs.push({ name, sql, isText: kinds.some((kind) => kind === "text" || kind === "other") });
-  }
-  return outputs;
+  return kept.map((column, at) => ({
+    name: column.name,
+    sql: types[at] ? `TRY_CAST(${textAt(at)} AS ${types[at]})` : `kept${at}`,
+    isText: kindsOf(column).some((kind) => kind === "text" || kind === "other"),
+  }));
 }

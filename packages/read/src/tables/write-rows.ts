@@ -6,6 +6,7 @@ import type { Fold } from "../fold";
 import type { Plan } from "../query/select-impressions";
 import type { Batch } from "../rows/rows";
 import type { Needs } from "../source";
+import { holdColumn, type Numbers } from "./held-column";
 import { findKept, keptOutputs, selectKept } from "./kept-columns";
 import {
   copyTable,
@@ -15,9 +16,6 @@ import {
   type TableFile,
   type WrittenTable,
 } from "./table-file";
-import { loadTable } from "./write-table";
-
-type Numbers = Uint8Array | Uint16Array | Float32Array;
 
 /** A table of a log's impressions, with every column that they have and some more. */
 export interface ExtendedRows<Name extends string = string> extends TableFile {
@@ -43,45 +41,66 @@ function lackedRoles({ rowIsFeed, joined, values, rankParts }: Mapping): string[
   ];
 }
 
-/** The added values of every impression by its row number, and in `is_written` whether it has any. */
-function addedFold(
-  { columns, added, start, extend }: ExtendedRows,
-  held: { rows: number; values?: Record<string, Numbers> },
-): Fold<string | null> {
-  const types = { ...added, logged_rank: Uint16Array, logged_click: Uint8Array, is_written: Uint8Array };
-  return {
-    columns,
-    start(key) {
-      start?.(key);
-      return key;
-    },
-    add(key, whole) {
-      held.values ??= Object.fromEntries(
-        Object.entries(types).map(([name, Type]) => [name, new Type(held.rows)]),
-      );
-      const extended = extend(key, whole);
-      if (!extended) return;
-      const { ranks, clicks, rowNumbers = new Uint32Array() } = extended.batch;
-      const { is_written: isWritten } = held.values;
-      for (const row of rowNumbers) isWritten[row] = 1;
-      for (const [name, from] of Object.entries({
-        ...extended.values,
-        logged_rank: ranks,
-        logged_click: clicks,
-      })) {
-        const into = held.values[name];
-        for (let at = 0; at < rowNumbers.length; at++) {
-          into[rowNumbers[at]] = from[at];
-          if (Number.isNaN(from[at])) isWritten[rowNumbers[at]] = 0;
-        }
+/** Each added value by row number, and in `is_written` whether a row has any. */
+class AddedValues {
+  rows = 0;
+  columns: Record<string, Numbers> = {};
+
+  constructor(
+    private readonly target: ExtendedRows,
+    private readonly lacked: string[],
+  ) {}
+
+  reset(): void {
+    const { target, lacked } = this;
+    const types = {
+      ...target.added,
+      ...(lacked.includes("logged_rank") && { logged_rank: Uint16Array }),
+      ...(lacked.includes("logged_click") && { logged_click: Uint8Array }),
+      is_written: Uint8Array,
+    };
+    this.columns = Object.fromEntries(Object.entries(types).map(([name, Type]) => [name, new Type(0)]));
+    this.rows = 0;
+  }
+
+  /** Pages that are never written take no memory, so it is cheapest to grow seldom. */
+  private makeRoom(rowNumbers: Uint32Array): void {
+    let last = 0;
+    for (let at = 0; at < rowNumbers.length; at++) last = Math.max(last, rowNumbers[at]);
+    for (const [name, values] of Object.entries(this.columns)) {
+      if (last < values.length) continue;
+      const Type = values.constructor as new (length: number) => Numbers;
+      this.columns[name] = new Type(Math.max(2 ** 16, 4 * (last + 1)));
+      this.columns[name].set(values);
+    }
+  }
+
+  add(key: string | null, whole: Batch): void {
+    this.makeRoom(whole.rowNumbers as Uint32Array);
+    const extended = this.target.extend(key, whole);
+    if (!extended) return;
+    const { ranks, clicks, rowNumbers = new Uint32Array() } = extended.batch;
+    const { is_written: isWritten, ...columns } = this.columns;
+    const values: Record<string, ArrayLike<number>> = {
+      ...extended.values,
+      logged_rank: ranks,
+      logged_click: clicks,
+    };
+    for (let at = 0; at < rowNumbers.length; at++) isWritten[rowNumbers[at]] = 1;
+    for (const [name, into] of Object.entries(columns)) {
+      const from = values[name];
+      for (let at = 0; at < rowNumbers.length; at++) {
+        into[rowNumbers[at]] = from[at];
+        if (Number.isNaN(from[at])) isWritten[rowNumbers[at]] = 0;
       }
-    },
-  };
+    }
+    for (let at = 0; at < rowNumbers.length; at++) this.rows += isWritten[rowNumbers[at]];
+  }
 }
 
 /**
- * Writes a log's impressions in their own order. They are first copied to a table, which may spill to disk, and read
- * from there with their row numbers, so that the added values can be laid beside them.
+ * Writes a log's impressions in their own order, and holds only the added values. One pass works those out by row
+ * number, and a second, which numbers the rows alike, lays them beside the log's columns.
  */
 export async function writeRows(
   database: Database,
@@ -102,33 +121,43 @@ export async function writeRows(
     throw new FileError(
       `${log} has a column ${quoted(taken.name)}, which ${target.path} would add again. Rename it.`,
     );
-  const held: Parameters<typeof addedFold>[1] = { rows: 0 };
+  const added = new AddedValues(target, names);
+  const fold: Fold<string | null> = {
+    columns: target.columns,
+    borrows: true,
+    start(key) {
+      target.start?.(key);
+      return key;
+    },
+    add: (key, batch) => added.add(key, batch),
+  };
+  let numbered = "";
+  let held: Record<string, ReturnType<typeof holdColumn>> = {};
   try {
-    await run(addedFold(target, held), {
+    await run(fold, {
       select: (selection, index) => selectKept(selection, mappings[index], kept),
       async store({ sql, names: outputs }) {
-        const order = outputs.includes("copies") ? "ORDER BY feed, rank" : "";
-        await database.run(`CREATE OR REPLACE TABLE copied AS SELECT * FROM (${sql}) ${order}`);
-        const [{ rows }] = await database.rows<{ rows: number }>("SELECT count(*) AS rows FROM copied");
-        Object.assign(held, { rows, values: undefined });
-        const read = outputs.filter((name) => !/^kept\d/.test(name));
-        return {
-          sql: `SELECT "${read.join('", "')}", rowid::UINTEGER AS "rowNumber" FROM copied`,
-          names: [...read, "rowNumber"],
-        };
+        const rows = outputs.includes("copies") ? `(${sql} ORDER BY feed, rank)` : `(${sql})`;
+        numbered = `(SELECT *, (row_number() OVER () - 1)::UINTEGER AS "rowNumber" FROM ${rows})`;
+        added.reset();
+        const read = [...outputs.filter((name) => !/^kept\d/.test(name)), "rowNumber"];
+        return { sql: `SELECT "${read.join('", "')}" FROM ${numbered}`, names: read };
       },
     });
-    const { values = {} } = held;
-    await loadTable(database, "added", [values]);
+    held = Object.fromEntries(
+      Object.entries(added.columns).map(([name, values]) => [name, holdColumn(database, values)]),
+    );
+    const sqlOf = (name: string): string =>
+      name === "logged_feed" ? "feed::VARCHAR" : `${held[name].name}("rowNumber")`;
     const columns: OutputColumn[] = [
-      ...(await keptOutputs(database, "copied", kept, isParquet(target.path))),
-      ...names.map((name) => ({ name, sql: name === "logged_feed" ? "feed::VARCHAR" : name, isText: false })),
+      ...(await keptOutputs(database, numbered, kept, isParquet(target.path))),
+      ...names.map((name) => ({ name, sql: sqlOf(name), isText: false })),
     ];
-    const from = "copied POSITIONAL JOIN added WHERE is_written = 1";
-    const written = await copyTable(database, { columns, from }, target);
-    await database.run("DROP TABLE copied; DROP TABLE added");
-    return { ...written, rows: (values.is_written as Uint8Array).reduce((sum, flag) => sum + flag, 0) };
+    const from = `${numbered} WHERE ${sqlOf("is_written")} = 1`;
+    return { ...(await copyTable(database, { columns, from }, target)), rows: added.rows };
   } catch (cause) {
-    explainWriting(target.path, cause);
+    return explainWriting(target.path, cause);
+  } finally {
+    for (const { release } of Object.values(held)) release();
   }
 }

@@ -16,7 +16,7 @@ import {
 export type NamedValues = Record<string, Values>;
 
 /** Makes a table of the parts, which have the same columns. Returns those, and how many rows it has. */
-export async function loadTable(
+async function loadTable(
   database: Database,
   table: string,
   parts: Iterable<NamedValues>,

@@ -88,12 +88,7 @@ test("decimal ids keep every digit, and floats in a dictionary follow the rule f
   const data = new Uint32Array(BigInt64Array.from(unscaled.flatMap((value) => [value, value >> 64n])).buffer);
   const item = makeVector(makeData({ type: new Decimal(2, 30, 128), length: 4, data }));
   const { groups } = await tallyFiles({ files: [feather(FOUR, { item })], itemTexts: true });
-  expect(groups[0].itemTexts?.map((text) => JSON.parse(text)[0])).toEqual([
-    "1234567890123456789",
-    "1234567890123456788",
-    "-7",
-    "0.05",
-  ]);
+  expect(groups[0].itemTexts[0].texts).toEqual(["1234567890123456789", "1234567890123456788", "-7", "0.05"]);
   const floats = vectorFromArray([1, 2, 3, 2 ** 60], new Dictionary(new Float64(), new Int32()));
   await expectRefusal(feather(FOUR, { item: floats }), {}, /row 4: "item" is .*rounded/);
 });

@@ -76,7 +76,8 @@ describe("mapping", () => {
       item: ["x", "y"],
       itemTexts: true,
     });
-    expect(groups[0].itemTexts?.sort()).toEqual(['["a","bc"]', '["ab","c"]', '["bc","a"]']);
+    const [queries, items] = groups[0].itemTexts.map(({ texts, numbers }) => numbers.map((at) => texts[at]));
+    expect(queries.map((query, at) => `${query} ${items[at]}`).sort()).toEqual(["a bc", "ab c", "bc a"]);
     expect([...(groups[0].tally.profiles?.feeds ?? [])]).toEqual([3]);
   });
 

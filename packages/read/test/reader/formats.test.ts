@@ -143,7 +143,7 @@ test("the integer 7, the float 7.0 and the text 7 are one id, and 007 is another
     save("c.csv", "feed,item,rank,click\n1,7,3,0\n1,007,4,1\n"),
   ];
   const [{ tally, itemTexts }] = (await tallyFiles({ files, itemTexts: true })).groups;
-  expect(itemTexts?.sort()).toEqual(['["007"]', '["7"]']);
+  expect(itemTexts[0].texts.sort()).toEqual(["007", "7"]);
   expect([...(tally.profiles?.lengths ?? [])]).toEqual([4]);
 });
 

@@ -9,7 +9,7 @@ const typed = (value: string) => saveQuery("log.parquet", `SELECT 99 feed, ${val
 
 async function itemsOf(...files: string[]) {
   const { groups, source } = await tallyFiles({ files, itemTexts: true });
-  return { items: groups[0].itemTexts?.map((text) => JSON.parse(text)[0]).sort(), notes: source.notes };
+  return { items: groups[0].itemTexts[0].texts.sort(), notes: source.notes };
 }
 
 test("a whole number is one id however a float or a decimal wrote it, and the spellings are counted", async () => {

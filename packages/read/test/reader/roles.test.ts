@@ -211,7 +211,11 @@ test("feeds and items have hashes that no format, row order or grouping changes"
     );
     return groups
       .flatMap(({ state, itemTexts, itemHashes }) =>
-        itemTexts.map((text, item) => [text, state[item], itemHashes[item]]),
+        itemTexts[0].numbers.map((_, item) => [
+          JSON.stringify(itemTexts.map(({ texts, numbers }) => texts[numbers[item]])),
+          state[item],
+          itemHashes[item],
+        ]),
       )
       .sort();
   };

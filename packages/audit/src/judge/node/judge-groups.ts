@@ -32,7 +32,7 @@ interface GroupedLog<Outcome> {
   pass: PassOptions;
 }
 
-type Surveyed = GroupedLog<{ itemTexts: string[]; cells?: Cells; feeds?: Log }>;
+type Surveyed = GroupedLog<{ pairs: Pairs; cells?: Cells; feeds?: Log }>;
 type Evidence = GroupedLog<{ pairs: Pairs; judge: Judge; isFilled: boolean }>;
 export type JudgedLog = GroupedLog<{ list: JudgedList }>;
 
@@ -77,7 +77,7 @@ async function surveyGroups(log: LogHandle, options: JudgeOptions, looksOf: Look
             status: "ok",
             looks,
             facts: logFacts(tally),
-            itemTexts,
+            pairs: pairsOf(itemTexts, queryParts(source.columns.item ?? [])),
             cells: looks.source.model ? undefined : { items, ranks, impressions, clicks },
             feeds: looks.source.model && sample?.share === 1 ? sample : undefined,
           };
@@ -86,12 +86,10 @@ async function surveyGroups(log: LogHandle, options: JudgeOptions, looksOf: Look
   return { source, groups, pass };
 }
 
-function fillJudges(surveyed: Surveyed, hasBuckets: boolean): Evidence {
-  const isQuery = queryParts(surveyed.source.columns.item ?? []);
+function fillJudges(surveyed: Surveyed): Evidence {
   const groups = surveyed.groups.map(({ outcome, ...group }): Evidence["groups"][number] => {
     if (outcome.status === "refused") return { ...group, outcome };
-    const { itemTexts, cells, feeds, ...known } = outcome;
-    const pairs = pairsOf(itemTexts, isQuery, hasBuckets);
+    const { pairs, cells, feeds, ...known } = outcome;
     const judge = new Judge(known.looks.source);
     if (cells) addCells(judge, pairs, cells);
     if (feeds) addFeeds(judge, pairs, feeds);
@@ -106,7 +104,7 @@ export async function gatherEvidence(
   options: JudgeOptions,
   looksOf: LooksOf,
 ): Promise<Evidence> {
-  const evidence = fillJudges(await surveyGroups(log, options, looksOf), options.score !== undefined);
+  const evidence = fillJudges(await surveyGroups(log, options, looksOf));
   const waiting = new Map(
     evidence.groups.flatMap(({ key, outcome }) =>
       outcome.status === "ok" && !outcome.isFilled ? [[key, outcome]] : [],

@@ -1,7 +1,7 @@
 import { correctClicks } from "@feedaudit/clickmodels";
 import type { LogHandle, TableFile } from "@feedaudit/read";
 import { surveyedFeeds } from "../../exposure/node/read-again";
-import { pairNumbers, pick } from "../pairs";
+import { pairNumbers } from "../pairs";
 import type { WrittenJudgments } from "../result";
 import { JUDGED_ROLES, type JudgedLog } from "./judge-groups";
 
@@ -23,9 +23,13 @@ export async function writeTraining(
   const groups = new Map(
     judged.groups.flatMap(({ key, outcome }) => {
       if (outcome.status === "refused") return [];
-      const placeOfPair = new Uint32Array(outcome.list.pairs.items.length);
-      for (const [place, pair] of outcome.list.pairAt.entries()) placeOfPair[pair] = place;
-      return [[key, { ...outcome, placeOfPair }]];
+      const { pairs, pairAt, judgments } = outcome.list;
+      const byPair = new Float32Array(2 * pairs.itemOf.length);
+      pairAt.forEach((pair, at) => {
+        byPair[2 * pair] = judgments.relevance[at];
+        byPair[2 * pair + 1] = judgments.grades[at];
+      });
+      return [[key, { ...outcome, byPair }]];
     }),
   );
   if (groups.size === 0) return undefined;
@@ -52,14 +56,21 @@ export async function writeTraining(
         });
         if (corrected.status === "refused") return undefined;
         clippedRows += corrected.clippedRows;
-        const places = pick(group.placeOfPair, items);
         // Under a curve the labels are those of the kept feeds, like the top of the doubt that items share.
         const level = group.looks.source.model ? 1 : 1 / judgments.sharedDoubt.high;
+        const { labels, weights } = corrected;
+        const [relevances, grades] = [new Float64Array(items.length), new Float64Array(items.length)];
+        for (let row = 0; row < items.length; row++) {
+          labels[row] *= level;
+          weights[row] ||= Number.NaN;
+          relevances[row] = group.byPair[2 * items[row]];
+          grades[row] = group.byPair[2 * items[row] + 1];
+        }
         const values = {
-          corrected_click: level === 1 ? corrected.labels : corrected.labels.map((label) => label * level),
-          click_weight: corrected.weights.map((weight) => weight || Number.NaN),
-          judged_relevance: corrected.labels.map((_, row) => judgments.relevance[places[row]]),
-          judged_grade: places.map((place) => judgments.grades[place]),
+          corrected_click: labels,
+          click_weight: weights,
+          judged_relevance: relevances,
+          judged_grade: grades,
         };
         return { batch, values };
       },
