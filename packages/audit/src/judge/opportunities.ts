@@ -7,13 +7,13 @@ const LISTED = 20;
 /** A result that usually has this rank or a better one is on top. In a short feed, only its upper half is. */
 const TOP_RANK = 3;
 
-/** Counts what it is offered, and keeps those with the most clicks to gain. */
+/** Counts what it is offered that would gain a click, and keeps those with the most clicks to gain. */
 class Largest<Entry extends { clicksToGain: number }> {
   count = 0;
   readonly entries: Entry[] = [];
 
   offer(clicksToGain: number, entry: () => Entry): void {
-    if (!(clicksToGain > 0)) return;
+    if (!(clicksToGain >= 1)) return;
     this.count++;
     const { entries } = this;
     // Equal gains keep their order, whatever their last digits.
@@ -89,7 +89,6 @@ export function findOpportunities({ judgments, pairs, order, pairAt, queries }: 
     }
     if (!pairs.hasQueries) continue;
     const clicksToGain = gainOfOrder(judgments, results);
-    if (clicksToGain < 1) continue;
     gains.offer(clicksToGain, () => ({
       query,
       results: results.length,

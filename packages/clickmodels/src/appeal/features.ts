@@ -1,3 +1,4 @@
+import { times } from "../algebra";
 import type { Placings } from "./evidence";
 
 export const FEATURES = 9;
@@ -40,8 +41,12 @@ export function featuresOf({ impressions, logRanks, inverseRanks }: Placings, la
 /**
  * Two numbers for each item: 1, and its standing, drawn toward the mean as far as few impressions leave it in doubt.
  * Judgments use these, so that of two items without clicks to go by, the one served higher is judged better.
+ * With queries, two more follow how steadily it is served, since a ranker drops a doubtful result off the page.
  */
-export function standingsOf({ impressions, logRanks, inverseRanks }: Placings): Features {
+export function standingsOf(
+  { impressions, logRanks, inverseRanks }: Placings,
+  queries?: Int32Array,
+): Features {
   const items = impressions.length;
   let [sum, squares, inverses, within, repeats] = [0, 0, 0, 0, 0];
   for (let item = 0; item < items; item++) {
@@ -59,5 +64,22 @@ export function standingsOf({ impressions, logRanks, inverseRanks }: Placings): 
   const standings = new Float64Array(items);
   for (let item = 0; item < items; item++)
     standings[item] = (logRanks[item] - (impressions[item] * sum) / items) / (impressions[item] + doubt);
-  return { columns: [new Float64Array(items).fill(1), standings], pools: 0 };
+  const columns = [new Float64Array(items).fill(1), standings];
+  if (!queries) return { columns, pools: 0 };
+  const steadiness = sharesOfMost(impressions, queries);
+  return {
+    columns: [...columns, steadiness, times(steadiness, standings, new Float64Array(items))],
+    pools: 0,
+  };
+}
+
+/** Each item's impressions over those of its query's most served item, less 1. */
+function sharesOfMost(impressions: Float64Array, queries: Int32Array): Float64Array {
+  const most = new Float64Array(queries.reduce((last, query) => Math.max(last, query), 0) + 1);
+  for (let item = 0; item < queries.length; item++)
+    most[queries[item]] = Math.max(most[queries[item]], impressions[item]);
+  const shares = new Float64Array(queries.length);
+  for (let item = 0; item < queries.length; item++)
+    shares[item] = impressions[item] / most[queries[item]] - 1;
+  return shares;
 }

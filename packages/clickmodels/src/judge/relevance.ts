@@ -31,10 +31,10 @@ function discount(sums: ItemSums, means: Float64Array, into: Evidence): void {
 const total = (values: Float64Array): number => values.reduce((sum, value) => sum + value, 0);
 
 function fitPrior(sums: ItemSums): { means: Float64Array; spread: number; evidence: Evidence } {
-  const features = standingsOf(sums);
+  const features = standingsOf(sums, sums.queries);
   const hasTrust = sums.offsets.some((offset) => offset !== 0);
   const evidence = hasTrust ? zeros(["clicks", "looks", "squaredLooks"], sums.looks.length) : sums;
-  let prior = flatPrior(total(sums.clicks) / total(sums.looks), 2);
+  let prior = flatPrior(total(sums.clicks) / total(sums.looks), features.columns.length);
   let means = priorMeans(prior.coefficients, features);
   for (let steps = 0; steps < MAX_STEPS; steps++) {
     if (hasTrust) discount(sums, means, evidence);

@@ -59,10 +59,13 @@ function guarded({ name, sql, isText }: OutputColumn): string {
   return `${isText ? cell : sql} AS ${identifier(name.replace(new RegExp(FORMULA), "'$&"))}`;
 }
 
-/** Writes the columns of a relation, in its order. The file appears whole or not at all. */
+/**
+ * Writes the columns of a relation, in its order. The file appears whole or not at all.
+ * Rows that one thread produces, as `isSerial` says, are in order already, and DuckDB would pile them up to keep it.
+ */
 export async function copyTable(
   database: Database,
-  { columns, from }: { columns: readonly OutputColumn[]; from: string },
+  { columns, from, isSerial = false }: { columns: readonly OutputColumn[]; from: string; isSerial?: boolean },
   file: TableFile,
 ): Promise<Pick<WrittenTable, "guardedCells">> {
   const { path, kind } = file;
@@ -78,7 +81,9 @@ export async function copyTable(
     : [columns.map(guarded), `FORMAT csv, HEADER, COMPRESSION ${/\.gz$/i.test(path) ? "gzip" : "none"}`];
   const query = `SELECT ${selected.join(", ")} FROM ${from}`;
   const contents = (draft: string): Promise<void> =>
-    database.run(`COPY (${query}) TO ${literal(draft)} (${settings}, USE_TMP_FILE false)`);
+    database.run(
+      `COPY (${query}) TO ${literal(draft)} (${settings}, USE_TMP_FILE false, PRESERVE_ORDER ${!isSerial})`,
+    );
   await writeOutput({ ...tableDestination(file), contents }).catch((cause) => explainWriting(path, cause));
   return { guardedCells };
 }

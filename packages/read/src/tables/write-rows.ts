@@ -154,7 +154,7 @@ export async function writeRows(
       ...names.map((name) => ({ name, sql: sqlOf(name), isText: false })),
     ];
     const from = `${numbered} WHERE ${sqlOf("is_written")} = 1`;
-    return { ...(await copyTable(database, { columns, from }, target)), rows: added.rows };
+    return { ...(await copyTable(database, { columns, from, isSerial: true }, target)), rows: added.rows };
   } catch (cause) {
     return explainWriting(target.path, cause);
   } finally {
