@@ -143,7 +143,7 @@ describe("a log whose order never changes", () => {
     await expect(judged(file, { exposure: path("cut.json") })).rejects.toThrow(
       /lacks a whole exposure curve/,
     );
-    await expect(judged(file, { exposure: file })).rejects.toThrow(/not an audit's JSON/);
+    await expect(judged(file, { exposure: file })).rejects.toThrow(/is not the JSON from/);
     await expect(judged(file, { exposure: path("absent.json") })).rejects.toThrow(/ENOENT/);
   });
 

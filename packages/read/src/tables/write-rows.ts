@@ -109,7 +109,8 @@ export async function writeRows(
   run: (fold: Fold<string | null>, copy: Plan["copy"]) => Promise<unknown>,
 ): Promise<WrittenTable> {
   const [mapping] = mappings;
-  const log = mapping.table.files[0].path;
+  const { table } = mapping;
+  const log = table.files[0].path;
   if (mapping.impressionCount)
     throw new FileError(
       `${log} holds totals, so it has no impressions to write to ${target.path}. Give the raw log.`,
@@ -137,7 +138,14 @@ export async function writeRows(
     await run(fold, {
       select: (selection, index) => selectKept(selection, mappings[index], kept),
       async store({ sql, names: outputs }) {
-        const rows = outputs.includes("copies") ? `(${sql} ORDER BY feed, rank)` : `(${sql})`;
+        const isGrouped = outputs.includes("copies");
+        let rows = `(${sql})`;
+        // Only a plain scan is sure to give its rows in the same order twice.
+        if (isGrouped || mappings.length > 1 || table.from !== table.relation?.(table.files)) {
+          const order = isGrouped ? "ORDER BY feed, rank" : "";
+          await database.run(`CREATE OR REPLACE TABLE copied AS SELECT * FROM ${rows} ${order}`);
+          rows = "copied";
+        }
         numbered = `(SELECT *, (row_number() OVER () - 1)::UINTEGER AS "rowNumber" FROM ${rows})`;
         added.reset();
         const read = [...outputs.filter((name) => !/^kept\d/.test(name)), "rowNumber"];
@@ -154,7 +162,9 @@ export async function writeRows(
       ...names.map((name) => ({ name, sql: sqlOf(name), isText: false })),
     ];
     const from = `${numbered} WHERE ${sqlOf("is_written")} = 1`;
-    return { ...(await copyTable(database, { columns, from, isSerial: true }, target)), rows: added.rows };
+    const written = await copyTable(database, { columns, from, isSerial: true }, target);
+    await database.run("DROP TABLE IF EXISTS copied");
+    return { ...written, rows: added.rows };
   } catch (cause) {
     return explainWriting(target.path, cause);
   } finally {
