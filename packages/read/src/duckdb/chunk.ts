@@ -7,8 +7,8 @@ interface ArrayType<Values> {
 }
 
 /** DuckDB gives a string 16 bytes: its length, then the text if it fits in 12, or else a prefix and a pointer. */
-const STRING_BYTES = 16;
-const INLINE_BYTES = 12;
+export const STRING_BYTES = 16;
+export const INLINE_BYTES = 12;
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** Up to 2,048 adjacent rows of a query. Its arrays are DuckDB's memory, so copy what must outlive the callback. */

@@ -46,7 +46,8 @@ function tableOf(layout: Layout, files: LogFile[]): Table {
     added.push(`${perFile((file) => file.number)} AS file_number`);
     return `(SELECT *, ${added.join(", ")} FROM ${layout.relation(some)})`;
   };
-  return { ...layout, fields, files, columns: columnsOf(fields), relation, from: relation(files) };
+  const load = async (used: ReadonlySet<number>): Promise<void> => layout.load?.(used, files);
+  return { ...layout, load, fields, files, columns: columnsOf(fields), relation, from: relation(files) };
 }
 
 /** Opens the files and folders at `paths`, as one table for each distinct layout among them. */

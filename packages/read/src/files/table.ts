@@ -54,7 +54,7 @@ export interface Layout {
   /** Whether other files of this format surely have this layout too, where that is quicker to tell than their own. */
   isSharedBy?(files: readonly LogFile[]): Promise<boolean>;
   /** Must be called with the fields a query uses before it runs, for formats that DuckDB cannot open itself. */
-  load?(fields: ReadonlySet<number>): Promise<void>;
+  load?(fields: ReadonlySet<number>, files: readonly LogFile[]): Promise<void>;
   /** Of delimited text only. */
   text?: {
     delimiter: string;
@@ -66,7 +66,9 @@ export interface Layout {
 }
 
 /** Files with one layout. */
-export interface Table extends Omit<Layout, "signature"> {
+export interface Table extends Omit<Layout, "signature" | "isSharedBy" | "load"> {
+  /** `Layout.load` for all its files. */
+  load?(fields: ReadonlySet<number>): Promise<void>;
   files: LogFile[];
   columns: Column[];
   /** What was interpreted or passed over in opening it. */

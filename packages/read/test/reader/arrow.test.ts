@@ -7,6 +7,7 @@ import {
   Field,
   Float64,
   Int32,
+  LargeUtf8,
   makeData,
   makeVector,
   Struct,
@@ -15,12 +16,14 @@ import {
   TimeUnit,
   tableToIPC,
   Utf8,
+  Utf8View,
   vectorFromArray,
 } from "apache-arrow";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { tallyFiles } from "../../src";
 import { withDatabase } from "../../src/duckdb/database";
-import { expectRefusal, expectRows, foldRows, ROWS, save } from "./samples";
+import { expectRefusal, expectRows, feedsOf, foldRows, ROWS, save } from "./samples";
 
 function bytesOf(rows, others = {}, kind: "file" | "stream" = "file") {
   const column = (name: string, type) =>
@@ -39,6 +42,27 @@ function bytesOf(rows, others = {}, kind: "file" | "stream" = "file") {
 
 const feather = (rows, others) => save("log.feather", bytesOf(rows, others));
 const FOUR = ROWS.slice(0, 4);
+
+test.each([new Utf8(), new LargeUtf8(), new Utf8View(), new Dictionary(new Utf8(), new Int32())])(
+  "text of any length arrives whole, as %s",
+  async (type) => {
+    const texts = fc.sample(fc.string({ unit: "grapheme", maxLength: 16 }), 5000).map((text) => `<${text}>`);
+    texts.push("\0 \uffff \u{10ffff} at the edges of Unicode");
+    const rows = texts.map((_, at) => ({ feed: String(at), item: "", rank: 1, click: 0 }));
+    const { groups } = await tallyFiles({
+      files: [feather(rows, { item: vectorFromArray(texts, type) })],
+      itemTexts: true,
+    });
+    expect(new Set(groups[0].itemTexts?.map((text) => JSON.parse(text)[0]))).toEqual(new Set(texts));
+  },
+);
+
+test("files with one schema are read as one table, and a bad row is placed in its own file", async () => {
+  const parts = feedsOf(ROWS).map((feed) => feather(feed, {}));
+  await expectRows(parts);
+  const bad = save("bad.feather", bytesOf(FOUR.map((row, at) => ({ ...row, feed: "new", rank: 1 - at }))));
+  await expectRefusal([...parts, bad], {}, /bad\.feather, row 3: "rank" is "-1"/);
+});
 
 test("the members of a null struct are null, whatever lies under it", async () => {
   const struct = (name: string, child, nulls = {}) =>

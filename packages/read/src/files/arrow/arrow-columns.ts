@@ -2,6 +2,7 @@ import type { LogicalType, Vector } from "@duckdb/node-bindings";
 import { type Data, DataType, type Dictionary, makeVector, Precision, vectorFromArray } from "apache-arrow";
 import type { Engine } from "../../duckdb/engine";
 import { type Shape, TEXT } from "../table";
+import { copyTexts } from "./arrow-texts";
 import { timeType, timeValues } from "./arrow-times";
 
 const INTEGER_TYPES: Record<number, string> = { 8: "TINYINT", 16: "SMALLINT", 32: "INTEGER", 64: "BIGINT" };
@@ -140,7 +141,7 @@ export function copyArrow(
     for (const [index, child] of data.children.entries()) {
       copyArrow(engine, engine.struct_vector_get_child(vector, index), child, start, end, withNulls);
     }
-  } else copyValues(engine, vector, data, start, end);
+  } else if (!copyTexts(engine, vector, data, start, end)) copyValues(engine, vector, data, start, end);
   if (withNulls.length === 0) return;
   const valid = new Uint8Array(8 * Math.ceil((end - start) / 64));
   for (let at = 0; at < end - start; at++) {

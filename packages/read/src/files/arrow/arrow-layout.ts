@@ -4,7 +4,7 @@ import { CompressionType, compressionRegistry, type RecordBatch, RecordBatchRead
 import { decompress } from "fzstd";
 import { decompressFrameSync } from "lz4-napi";
 import type { Database } from "../../duckdb/database";
-import { type Field, fieldName, type Layout, type LogFile, typeName } from "../table";
+import { type Field, fieldName, type Layout, type LogFile, type Shape, typeName } from "../table";
 import { copyArrow, logicalType, shapeOfArrow } from "./arrow-columns";
 import { skipOtherFields } from "./skip-fields";
 import { isStandIn, withStandIns } from "./stand-ins";
@@ -12,6 +12,7 @@ import { isStandIn, withStandIns } from "./stand-ins";
 /** What lies between the last batch of a file and its footer: the mark that ends a stream. */
 const END_BYTES = 8;
 const MOST_PADDING = 64;
+const FILE_NUMBER: Shape = { kind: "integer", type: "INTEGER" };
 
 let tables = 0;
 
@@ -96,17 +97,18 @@ async function* batchesOf(handle: FileHandle, indexes: number[]): AsyncGenerator
   } while (!(await reader.reset().open({ autoDestroy: false })).closed);
 }
 
-/** Appends the fields at `indexes` to a table that has just those columns. */
+/** Appends the fields at `indexes` to a table that has just those columns, and then the number of the file. */
 async function appendFields(
   database: Database,
   table: string,
-  handle: FileHandle,
+  { handle, number }: { handle: FileHandle; number: number },
   fields: readonly Field[],
   indexes: number[],
 ): Promise<void> {
   const { engine, connection } = database;
   const shapes = indexes.map((index) => fields[index].shape);
-  const chunk = engine.create_data_chunk(shapes.map((shape) => logicalType(engine, shape)));
+  const chunk = engine.create_data_chunk([...shapes, FILE_NUMBER].map((shape) => logicalType(engine, shape)));
+  const numbers = new Int32Array(engine.vector_size()).fill(number);
   const appender = engine.appender_create(connection, null, table);
   try {
     for await (const { numRows, data } of batchesOf(handle, indexes)) {
@@ -117,6 +119,8 @@ async function appendFields(
         for (const [column, index] of indexes.entries()) {
           copyArrow(engine, engine.data_chunk_get_vector(chunk, column), data.children[index], start, end);
         }
+        const last = engine.data_chunk_get_vector(chunk, indexes.length);
+        engine.copy_data_to_vector(last, 0, numbers.buffer, 0, numbers.byteLength);
         engine.data_chunk_set_size(chunk, end - start);
         engine.append_data_chunk(appender, chunk);
       }
@@ -126,29 +130,43 @@ async function appendFields(
   }
 }
 
+function fieldsOf(database: Database, file: LogFile): Promise<Field[]> {
+  return withFile(database, file, async (handle) =>
+    (await openReader(handle)).schema.fields.map(({ name, type }) => ({ name, shape: shapeOfArrow(type) })),
+  );
+}
+
 /** DuckDB reads Arrow only through a downloaded extension, so the fields in use are copied into a table. */
 export async function arrowLayout(database: Database, file: LogFile): Promise<Layout> {
   const table = `arrow_${tables++}`;
-  const fields: Field[] = await withFile(database, file, async (handle) =>
-    (await openReader(handle)).schema.fields.map(({ name, type }) => ({ name, shape: shapeOfArrow(type) })),
-  );
+  const fields = await fieldsOf(database, file);
   const createTable = (indexes: number[]): Promise<void> => {
     const columns = indexes.map((index) => `${fieldName(index)} ${typeName(fields[index].shape)}`);
-    return database.run(`CREATE OR REPLACE TABLE ${table} (${columns.join(", ")})`);
+    return database.run(`CREATE OR REPLACE TABLE ${table} (${[...columns, "file INTEGER"].join(", ")})`);
   };
   // Until something is loaded, queries can be checked against an empty table.
   await createTable([...fields.keys()]);
   let loaded: number[] = [];
 
-  async function load(wanted: ReadonlySet<number>): Promise<void> {
+  async function load(wanted: ReadonlySet<number>, files: readonly LogFile[]): Promise<void> {
     const indexes = [...new Set([...loaded, ...wanted])].filter((index) => index in fields);
     if (indexes.length === loaded.length) return;
     // A load that fails leaves part of the rows, which no later pass may take for the whole.
     loaded = [];
     await createTable(indexes);
-    await withFile(database, file, (handle) => appendFields(database, table, handle, fields, indexes));
+    for (const each of files)
+      await withFile(database, each, (handle) =>
+        appendFields(database, table, { handle, number: each.number }, fields, indexes),
+      );
     loaded = indexes;
   }
 
-  return { signature: table, fields, load, relation: () => `(SELECT *, 0 AS file_index FROM ${table})` };
+  function relation(files: readonly LogFile[]): string {
+    const places: (number | undefined)[] = [];
+    for (const [place, { number }] of files.entries()) places[number] = place;
+    const list = Array.from(places, (place) => place ?? "NULL").join(", ");
+    return `(SELECT * EXCLUDE (file), [${list}][file + 1] AS file_index FROM ${table} WHERE file_index IS NOT NULL)`;
+  }
+
+  return { signature: JSON.stringify(["arrow", fields]), fields, load, relation };
 }
