@@ -89,3 +89,37 @@ test.each([
   const advice = [...message.matchAll(/`(max\w+): (\d+)`/g)].map(([, name, limit]) => [name, Number(limit)]);
   expectTruth(await auditExport(rows, Object.fromEntries(advice)));
 });
+
+test("readers who return widen a digest's interval as they do the log's, and that of merged shards", async () => {
+  const simulation = flawed({ readers: 20, severitySpread: 0.3 });
+  const rows = rowsOf(simulation).map((row, at) => ({ ...row, user_id: simulation.readers[at] }));
+  const keyFile = csv("key.csv", [{ secret: "0123456789abcdefghij" }]);
+  const digest = async (name, some) =>
+    (await digestFiles({ files: [csv(`${name}.csv`, some)], out: path(`${name}.digest`), keyFile })).out;
+  const widthOf = async (...files) => {
+    const { low, high } = (await auditFiles({ files })).severity.interval;
+    return high - low;
+  };
+  const ofLog = await widthOf(csv("readers.csv", rows));
+  expect(ofLog).toBeGreaterThan(
+    2 *
+      (await widthOf(
+        csv(
+          "anonymous.csv",
+          rows.map(({ user_id, ...row }) => row),
+        ),
+      )),
+  );
+  expect((await widthOf(await digest("whole", rows))) / ofLog).toBeCloseTo(1, 1);
+  const halves = [];
+  for (const half of [0, 1])
+    halves.push(
+      await digest(
+        `half-${half}`,
+        rows.filter(({ feed }) => feed % 2 === half),
+      ),
+    );
+  const merged = (await widthOf(...halves)) / ofLog;
+  expect(merged).toBeGreaterThan(0.9);
+  expect(merged).toBeLessThan(1.25);
+});

@@ -82,7 +82,11 @@ export function attempt(survey: Survey, basis: Basis): Attempt {
   if (survey.plannedCells) return attemptSwapped(survey, basis);
   if (survey.sample && !isUnordered) return attemptObserved(survey.sample, basis);
   return {
-    bias: auditPositionBias({ ...basis, company: survey.tally.company }),
+    bias: auditPositionBias({
+      ...basis,
+      company: survey.tally.company,
+      readerWidening: survey.tally.readerWidening,
+    }),
     flaws: basis.checks.flaws,
     steps: [],
   };

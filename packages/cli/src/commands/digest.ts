@@ -12,6 +12,7 @@ export function digestCommand(terminal: CommandTerminal): Command {
     .description("Writes the counts that an audit needs, with no feed, reader, query or item identifier.")
     .requiredOption("--out <file>", "the digest to write")
     .option("--key-file <file>", "keep keyed hashes of items, so that digests made with this key merge")
+    .option("--reader <column>", "who read each feed; only how much that widens intervals is kept")
     .option("--suppress <n>", "leave out cells with fewer impressions", positiveWhole);
   addJsonFlag(addInputFlags(addScoreFlag(command)));
   addExamples(

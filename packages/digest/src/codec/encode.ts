@@ -37,7 +37,7 @@ export async function encodeDigest(digest: Digest): Promise<Uint8Array<ArrayBuff
 }
 
 function describe({ key, tally, propensityCells, viewpointCounts }: CountGroup): GroupHeader {
-  const { totals, minImpressions, cells, profiles, formCounts } = tally;
+  const { totals, minImpressions, cells, profiles, formCounts, readerWidening } = tally;
   return {
     key,
     totals,
@@ -53,6 +53,7 @@ function describe({ key, tally, propensityCells, viewpointCounts }: CountGroup):
       viewpointCounts: viewpointCounts?.impressions.length,
     },
     viewpoints: viewpointCounts?.labels,
+    readerWidening,
   };
 }
 

@@ -4,6 +4,7 @@ import * as v from "valibot";
 import { byName, CONTEXT_SUMS, COVARIATE_SUMS, COVARIATES } from "../counts/company";
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const factor = v.pipe(v.number(), v.finite(), v.minValue(1));
 const hexadecimal = (digits: number): v.GenericSchema<string> =>
   v.pipe(v.string(), v.regex(new RegExp(`^[0-9a-f]{${digits}}$`)));
 
@@ -22,6 +23,7 @@ const groupSchema = v.object({
     viewpointCounts: v.optional(count),
   }),
   viewpoints: v.optional(v.array(v.string())),
+  readerWidening: v.optional(v.object({ clicks: factor, displayed: factor })),
 });
 
 const companySchema = v.object({

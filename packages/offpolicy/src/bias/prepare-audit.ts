@@ -31,6 +31,8 @@ export interface AuditInput extends FitOptions {
   conditioned?: ConditionedClicks;
   /** Feeds with their readers, so that intervals allow for readers who return. */
   readFeeds?: ReadFeeds;
+  /** In place of `readFeeds`: what `wideningForReaders` gave for them, as stored counts keep it. */
+  readerWidening?: { clicks: number; displayed: number };
   /** The same log, or a sample of it, with items split by something that the ranker follows. Clicks are fitted on it. */
   refinedCells?: ClickCounts;
   /**
@@ -62,6 +64,8 @@ const ALPHA: Domain = {
   expected: "a level between 0 and 1",
 };
 
+const WIDENING: Domain = { min: 1, max: Number.MAX_VALUE, whole: false, expected: "a factor of 1 or more" };
+
 /** Ranks that are served equally often differ by less than this many standard errors, even in a sample of rows. */
 const CLEAR_FALL = 4;
 
@@ -71,12 +75,13 @@ function clearlyFalls(top: number, last: number): boolean {
 
 /** The `widening` option of `fitOutcome`, where the log names its readers or `factor` asks for one. */
 export function wideningOf(
-  { readFeeds, level = DEFAULT_LEVEL }: PreparedAudit,
+  { readFeeds, readerWidening, level = DEFAULT_LEVEL }: PreparedAudit,
   outcome: "clicks" | "displayed",
   factor?: number,
 ): ((severity: number) => number) | undefined {
   const clicks = readFeeds?.[outcome];
-  if (!readFeeds || !clicks) return factor === undefined ? undefined : () => factor;
+  if (!readFeeds || !clicks)
+    return (factor ?? readerWidening) ? () => (factor ?? 1) * (readerWidening?.[outcome] ?? 1) : undefined;
   return (severity) => (factor ?? 1) * wideningForReaders({ ...readFeeds, clicks }, severity, level);
 }
 
@@ -88,11 +93,15 @@ export function prepareAudit(input: AuditInput): PreparedAudit {
     "company",
     "conditioned",
     "readFeeds",
+    "readerWidening",
     "refinedCells",
     "swapped",
     ...FIT_OPTIONS,
   ]);
   checkFitOptions(input);
+  if (input.readerWidening)
+    for (const outcome of ["clicks", "displayed"] as const)
+      checkNumber(`readerWidening.${outcome}`, input.readerWidening[outcome], WIDENING);
   checkChoice("swapped", input.swapped, ["by-item", "pooled"]);
   const { cells, checks, alpha = 0.05, randomised } = input;
   if (!cells) throw new InputError({ argument: "cells", value: cells, expected: "columns of counts" });

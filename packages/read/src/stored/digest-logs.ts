@@ -6,7 +6,7 @@ import { ROLES, VALUE_ROLES } from "../columns/roles";
 import { filesIn } from "../files/table";
 import { AUDIT_NEEDS, type Fold, type Folded } from "../fold";
 import type { LogFiles } from "../log-files";
-import type { PassOptions, ReadOptions } from "../read-options";
+import type { DigestTarget, PassOptions, ReadOptions } from "../read-options";
 import type { Needs, Source } from "../source";
 import { surveyRows } from "../survey-rows";
 import { tallyOf } from "./count-rows";
@@ -33,10 +33,18 @@ interface OpenRows {
 }
 
 /** Reduces raw logs to a digest, in one pass unless they hold crawlers. */
-export async function digestLogs({ options, files, fold }: OpenRows, key?: KeyObject): Promise<Reduced> {
-  checkLogOptions(options);
+export async function digestLogs(
+  { options, files, fold }: OpenRows,
+  key?: KeyObject,
+  readerWidening?: DigestTarget["readerWidening"],
+): Promise<Reduced> {
+  checkLogOptions(readerWidening ? { ...options, reader: undefined } : options);
   const hasViewpoints = (options.viewpoint ?? options.labels) !== undefined;
-  const columns: Needs = { ...AUDIT_NEEDS, ...(hasViewpoints && { viewpoint: "required" }) };
+  const columns: Needs = {
+    ...AUDIT_NEEDS,
+    ...(hasViewpoints && { viewpoint: "required" }),
+    ...(readerWidening && { reader: "optional" }),
+  };
   const lookup = Object.values(await files.secondFiles(columns)).flatMap(filesIn);
   const sources = await hashSources({ log: filesIn(files.tables), lookup }, options.signal);
   const { source, groups, viewpointLabels } = await surveyRows<ViewpointTable>(
@@ -56,11 +64,11 @@ export async function digestLogs({ options, files, fold }: OpenRows, key?: KeyOb
   const digest = {
     sources,
     recipe: recipeOf(options, source),
-    notes: source.notes,
+    notes: source.notes.filter(({ code }) => !code.includes("reader")),
     ...(key && { keyId: keyIdOf(key) }),
     groups: groups.map(({ state, survey, itemKeys, ...group }) => ({
       ...group,
-      tally: { ...tallyOf(survey), ...(itemKeys && { itemKeys }) },
+      tally: { ...tallyOf(survey), ...(itemKeys && { itemKeys }), readerWidening: readerWidening?.(survey) },
       ...(viewpointLabels && { viewpointCounts: labelViewpoints(state, viewpointLabels) }),
     })),
   };
@@ -93,7 +101,8 @@ function checkLogOptions(options: ReadOptions): void {
 
 function recipeOf(
   { minDisplayed, score }: ReadOptions,
-  { columns, dataset, notes, periods }: Source,
+  // The reader changes no count, so shards merge whether or not they name one.
+  { columns: { reader: _, ...columns }, dataset, notes, periods }: Source,
 ): Recipe {
   return {
     columns,
