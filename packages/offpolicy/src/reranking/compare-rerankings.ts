@@ -162,9 +162,10 @@ export function compareRerankings<Reason extends string>(
       logged,
       target: valuation.value(side, alone),
       difference: valuation.difference(side, SERVED, jointly),
-      cost: (exposure as GivenExposure | undefined)?.shared
-        ? { ...cost, onCurve: valuation.costOnCurve(side, jointly) }
-        : cost,
+      cost:
+        exposure && "shared" in exposure && exposure.shared
+          ? { ...cost, onCurve: valuation.costOnCurve(side, jointly) }
+          : cost,
       verdict: verdictOnCost(cost.interval),
       dcg: {
         logged: loggedDcg,
