@@ -6,8 +6,9 @@ import { generatedLog } from "./inputs.mjs";
 import { library } from "./library.mjs";
 import { ranking } from "./ranking.mjs";
 import { rerank } from "./rerank.mjs";
+import { shapes } from "./shapes.mjs";
 
-const SUITES = { audits, commands, judging, "start-up": startUp, scaling, library, ranking, rerank };
+const SUITES = { audits, commands, judging, "start-up": startUp, scaling, shapes, library, ranking, rerank };
 
 const collect = (value, earlier) => [...earlier, value];
 const program = new Command("pnpm bench")

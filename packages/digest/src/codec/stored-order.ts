@@ -1,14 +1,8 @@
-import { type Cells, type FeedProfiles, gatherColumn, type Tally } from "@feedaudit/logs";
+import { type Cells, type Column, type FeedProfiles, gatherColumn, type Tally } from "@feedaudit/logs";
 import { CELL_COUNTS } from "./layout";
 
 const DIGIT_BITS = 11;
 const DIGIT_MASK = 2 ** DIGIT_BITS - 1;
-
-/** Rows with their values in one column. The values move with them, so that each is fetched from afar only once. */
-interface Sorting {
-  rows: Uint32Array;
-  values: Uint32Array;
-}
 
 /**
  * The same tally in the one order that a digest stores. Items go by their keys or, without keys, by a hash of their
@@ -25,8 +19,8 @@ export function inStoredOrder(tally: Tally): Tally {
   const cellOrder = sortedRows(feedLengths ? [items, ranks, feedLengths] : [items, ranks]);
   return {
     ...tally,
-    cells: pickRows({ ...cells, items }, cellOrder),
-    ...(profiles && { profiles: pickRows(profiles, profileOrder(profiles)) }),
+    cells: reordered({ ...cells, items }, cellOrder),
+    ...(profiles && { profiles: reordered(profiles, profileOrder(profiles)) }),
     ...(itemKeys && { itemKeys: pickKeys(itemKeys, itemOrder) }),
   };
 }
@@ -80,27 +74,38 @@ function hashCounts(cells: Cells, itemCount: number): Uint32Array[] {
 /** Row numbers sorted by the first column, then the second, and so on: a radix sort. */
 function sortedRows(columns: (Uint16Array | Uint32Array)[]): Uint32Array {
   const { length } = columns[0];
-  const empty = (): Sorting => ({ rows: new Uint32Array(length), values: new Uint32Array(length) });
-  let [sorted, spare] = [empty(), empty()];
-  for (let row = 0; row < length; row++) sorted.rows[row] = row;
+  // Each value and its row in turn. Values move with their rows, so that each is fetched from afar only once.
+  let [pairs, spare] = [new Int32Array(2 * length), new Int32Array(2 * length)];
+  const rows = new Uint32Array(length);
+  for (let row = 0; row < length; row++) rows[row] = row;
   for (const column of columns.toReversed()) {
-    sorted.values.set(gatherColumn(column, sorted.rows));
+    pairUp(gatherColumn(column, rows), rows, pairs);
     for (let shift = 0; shift < column.BYTES_PER_ELEMENT * 8; shift += DIGIT_BITS)
-      if (sortByDigit(sorted, spare, shift)) [sorted, spare] = [spare, sorted];
+      if (sortByDigit(pairs, spare, shift)) [pairs, spare] = [spare, pairs];
+    for (let at = 0; at < length; at++) rows[at] = pairs[2 * at + 1];
   }
-  return sorted.rows;
+  return rows;
 }
 
-/** Fills `to`, unless all values have the same digit here. */
-function sortByDigit({ rows, values }: Sorting, to: Sorting, shift: number): boolean {
-  const starts = new Uint32Array(DIGIT_MASK + 2);
-  for (let at = 0; at < values.length; at++) starts[((values[at] >>> shift) & DIGIT_MASK) + 1]++;
-  if (starts.includes(values.length)) return false;
+function pairUp(values: Uint16Array | Uint32Array, rows: Uint32Array, pairs: Int32Array): void {
+  for (let at = 0; at < rows.length; at++) {
+    pairs[2 * at] = values[at];
+    pairs[2 * at + 1] = rows[at];
+  }
+}
+
+/** Fills `sorted`, unless all values have the same digit here. */
+function sortByDigit(pairs: Int32Array, sorted: Int32Array, shift: number): boolean {
+  const starts = new Int32Array(DIGIT_MASK + 2);
+  for (let at = 0; at < pairs.length; at += 2) starts[((pairs[at] >>> shift) & DIGIT_MASK) + 1] += 2;
+  if (starts.includes(pairs.length)) return false;
   for (let digit = 1; digit < starts.length; digit++) starts[digit] += starts[digit - 1];
-  for (let at = 0; at < values.length; at++) {
-    const place = starts[(values[at] >>> shift) & DIGIT_MASK]++;
-    to.rows[place] = rows[at];
-    to.values[place] = values[at];
+  for (let at = 0; at < pairs.length; at += 2) {
+    const digit = (pairs[at] >>> shift) & DIGIT_MASK;
+    const place = starts[digit];
+    starts[digit] = place + 2;
+    sorted[place] = pairs[at];
+    sorted[place + 1] = pairs[at + 1];
   }
   return true;
 }
@@ -115,9 +120,18 @@ function profileOrder({ lengths, clickCounts, rankSums, rankSquareSums }: FeedPr
   );
 }
 
-function pickRows<Table extends Cells | FeedProfiles>(table: Table, rows: Uint32Array): Table {
+/** All the rows of a table, in this order. */
+function reordered<Table extends Cells | FeedProfiles>(table: Table, order: Uint32Array): Table {
+  const places = inverse(order, order.length);
   const columns = Object.entries(table).filter(([, column]) => column !== undefined);
-  return Object.fromEntries(columns.map(([name, column]) => [name, gatherColumn(column, rows)])) as Table;
+  return Object.fromEntries(columns.map(([name, column]) => [name, scattered(column, places)])) as Table;
+}
+
+/** Writing to far places takes half as long as reading from them. */
+function scattered(column: Column, places: Uint32Array): Column {
+  const moved = new (column.constructor as new (length: number) => Column)(places.length);
+  for (let row = 0; row < places.length; row++) moved[places[row]] = column[row];
+  return moved;
 }
 
 /** Keys are moved as plain words, under the name of another type of their width. */
