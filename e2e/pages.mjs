@@ -26,7 +26,7 @@ const LABELS = [
 feedaudit("simulate position --feeds 8000 --catalogue 40 --base 0.2 --sort-noise 1 --out plain.csv");
 feedaudit("simulate position --feeds 1500 --slots 300 --base 0.3 --examined --out deep.parquet");
 feedaudit("simulate position --feeds 2000 --shuffle --out shuffled.parquet");
-feedaudit("simulate position --feeds 6000 --base 0.3 --queries 5 --days 40 --out days.parquet");
+feedaudit("simulate position --feeds 6000 --base 0.1 --queries 5 --days 40 --out days.parquet");
 feedaudit("simulate cascade --feeds 8000 --out cascade.parquet");
 feedaudit("simulate logged --feeds 8000 --out logged.parquet");
 const [header, ...rows] = readFileSync(join(folder, "plain.csv"), "utf8").trim().split("\n");
@@ -38,7 +38,7 @@ writeFileSync(join(folder, "labelled.csv"), [`${header},surface,topic,shard`, ..
 const searched = labelled.map((row, index) => `${row},${-Number(rows[index].split(",")[1])}`);
 writeFileSync(
   join(folder, "searched.csv"),
-  [`${header},query,topic,a_ranker_with_a_rather_long_name_v2`, ...searched].join("\n"),
+  [`${header},query,topic,shard,a_ranker_with_a_rather_long_name_v2`, ...searched].join("\n"),
 );
 const fifty = Array.from({ length: 50 }, (_, index) => (0.9 / (index + 1)).toFixed(4));
 

@@ -94,3 +94,10 @@ test("an interval from few feeds has heavy tails", () => {
     among({ ...around(4), degrees: 500 }),
   ]).toEqual(["differ", "inconclusive", "differ"]);
 });
+
+test("estimates that agree too well still leave room for a spread", () => {
+  const apart = (gap) => compare(Array.from({ length: 40 }, (_, at) => around(at % 2 ? gap : -gap))).spread;
+  expect(apart(0.1).estimate).toBe(0);
+  // Q is 23.65 at the interval's top, against its 39 degrees.
+  expect(apart(0.1).interval.high).toBeCloseTo(Math.sqrt(39 / 23.654 - 1), 3);
+});

@@ -121,8 +121,12 @@ export function compareEstimates(input: ComparisonInput): Heterogeneity {
   const p = Math.min(1, comparisons * (degrees === 1 ? overall : 2 * Math.min(overall, single)));
   const differ = p < 1 - level;
   const spread = spreadWhere(estimates, (misfit) => misfit <= degrees);
-  const [low, high] = [(1 - level) / 2, (1 + level) / 2].map((tail) =>
-    spreadWhere(estimates, (misfit) => chiSquaredTail(misfit, degrees) >= tail),
+  const low = spreadWhere(estimates, (misfit) => chiSquaredTail(misfit, degrees) >= (1 - level) / 2);
+  // Estimates closer than chance allows mean cautious intervals, and are no proof that there is no spread.
+  const caution = Math.min(1, pool(estimates).misfit / degrees) || 1;
+  const high = spreadWhere(
+    estimates,
+    (misfit) => chiSquaredTail(misfit / caution, degrees) >= (1 + level) / 2,
   );
   return {
     verdict: differ ? "differ" : "inconclusive",

@@ -64,6 +64,16 @@ function describeComparison(comparison: GroupComparison): string {
   );
 }
 
+/** Whether groups differ is not yet whether any gains. */
+function againstServed(comparisons: GroupComparison[]): string | false {
+  const [{ figure, of }] = comparisons;
+  if (!FIGURES[figure].isChange || comparisons.some((other) => other.of !== of)) return false;
+  const intervals = comparisons.flatMap(({ values }) => values.map(({ interval }) => interval));
+  const [above, below] = [intervals.filter(({ low }) => low > 0), intervals.filter(({ high }) => high < 0)];
+  const [better, worse] = figure === "cost" ? [below, above] : [above, below];
+  return `Each taken alone, ${count(better.length)} of ${count(intervals.length)} clearly beat what was served, and ${count(worse.length)} clearly fall short.`;
+}
+
 /** Of many comparisons, only those that found a difference are spelt out. */
 export function comparisonFinding(comparisons: GroupComparison[]): string {
   const namesTargets = comparisons.some(({ of }) => of !== comparisons[0].of);
@@ -80,6 +90,7 @@ export function comparisonFinding(comparisons: GroupComparison[]): string {
   const differing = comparisons.filter(({ verdict }) => verdict === "differ").length;
   return [
     ...sentences,
+    againstServed(comparisons),
     comparisons.length > 1 &&
       `Of ${count(comparisons.length)} comparisons, ${count(differing)} found a difference, allowing for their number.`,
     comparisons.some(({ sharesCurve }) => sharesCurve) &&

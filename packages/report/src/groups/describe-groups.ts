@@ -5,7 +5,7 @@ import { comparisonFinding, comparisonHeadline, comparisonHighlights } from "./d
 import { groupChart } from "./group-chart";
 import { commonAssumptions, eachGroup, groupNotes } from "./group-notes";
 import { groupTable } from "./group-table";
-import { across, capitalised, FIGURES, figureName, groupNoun } from "./wording";
+import { across, capitalised, figureName, groupNoun } from "./wording";
 
 export type Grouped<Result> = {
   source: Source;
@@ -22,11 +22,10 @@ function figureSections(
   const split = [columns.by?.[0], periods?.every].filter(Boolean).join(" and ") || "group";
   return [...new Set(comparisons.map(({ of }) => of))].map((of, index) => {
     const own = comparisons.filter((comparison) => comparison.of === of);
-    const title = `${FIGURES[own[0].figure].label} by ${periods?.every ?? "group"}`;
     return {
       heading: `${capitalised(figureName(own[0]))}, by ${split}`,
       blocks: [
-        groupChart(own, index === 0 ? "groups" : `groups-${index + 1}`, title),
+        groupChart(own, index === 0 ? "groups" : `groups-${index + 1}`, source),
         ...groupTable(own, capitalised(groupNoun(source)), notes),
       ],
     };

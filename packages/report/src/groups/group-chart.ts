@@ -1,4 +1,4 @@
-import type { GroupComparison, GroupValue } from "@feedaudit/audit";
+import type { GroupComparison, GroupValue, Source } from "@feedaudit/audit";
 import { type Figure, figure } from "../document";
 import type { Axis, Chart, Marker, Series } from "../figures/chart";
 import { count, intervalName, shortened } from "../format";
@@ -33,11 +33,11 @@ function standingOut(
   return points.length > 0 ? [{ name: "Stands out", points, only: "dots" }] : [];
 }
 
-function throughTime(comparisons: GroupComparison[], y: Axis, markers: Marker[]): Chart {
+function throughTime(comparisons: GroupComparison[], by: string | undefined, y: Axis, markers: Marker[]): Chart {
   const xOf = (key: string, comparison: GroupComparison): number => startOf(ownKey(key, comparison));
   const series = comparisons.map(
     (comparison): Series => ({
-      name: shortened(keyName(comparison.within ?? y.title), 22),
+      name: shortened(comparison.within === undefined ? y.title : `${by} ${keyName(comparison.within)}`, 22),
       points: comparison.values.map(({ key, estimate, interval }) => ({
         x: xOf(key, comparison),
         y: estimate,
@@ -82,7 +82,7 @@ function asRows(values: GroupValue[], x: Axis, markers: Marker[]): Chart {
 }
 
 /** The comparisons of one figure on one chart: periods through time, a few groups by name, and many in order of size. */
-export function groupChart(comparisons: GroupComparison[], name: string, title: string): Figure {
+export function groupChart(comparisons: GroupComparison[], name: string, { columns, periods }: Source): Figure {
   const [first] = comparisons;
   const { label, unit, isChange } = FIGURES[first.figure];
   const axis: Axis = { title: label, unit };
@@ -94,7 +94,7 @@ export function groupChart(comparisons: GroupComparison[], name: string, title: 
       : comparisons;
   const chart =
     dated.length > Math.max(1, first.values.length / 2)
-      ? throughTime(drawn, axis, markers)
+      ? throughTime(drawn, columns.by?.[0], axis, markers)
       : first.values.length > MOST_ROWS
         ? inOrderOfSize(first, axis, markers)
         : asRows(comparisons.flatMap(({ values }) => values).slice(0, MOST_ROWS), axis, markers);
@@ -103,5 +103,5 @@ export function groupChart(comparisons: GroupComparison[], name: string, title: 
       ? ` These are the ${MOST_LINES} of ${count(comparisons.length)} that change most clearly.`
       : "";
   const caption = `Each estimate has its own ${intervalName(first.values[0].interval)}. Among many, a few miss their true value by chance, so go by the finding.${chosen}`;
-  return figure({ name, title, caption, chart });
+  return figure({ name, title: `${label} by ${periods?.every ?? "group"}`, caption, chart });
 }

@@ -22,14 +22,14 @@ export const FIGURES: Record<FigureName, FigureWording> = {
   exposed: { noun: "exposed diversity", label: "Exposed diversity", write: decimals },
   displayed: { noun: "displayed diversity", label: "Displayed diversity", write: decimals },
   cost: { noun: "the cost", label: "Cost in clicks", write: percent, unit: "percent", isChange: true },
-  gain: { noun: "the gain", label: "Gain", write: percent, unit: "percent", isChange: true },
-  difference: { noun: "the gain", label: "Gain", write: (value) => significant(value, 3), isChange: true },
+  gain: { noun: "the effect", label: "Change", write: percent, unit: "percent", isChange: true },
+  difference: { noun: "the effect", label: "Change", write: (value) => significant(value, 3), isChange: true },
 };
 
 /** "the cost of a floor of 0.7". A measure of diversity is the same throughout, and goes unnamed. */
 export function figureName({ figure, of }: GroupComparison): string {
   const { noun, isChange } = FIGURES[figure];
-  return isChange && of !== undefined ? `${noun} of ${of}` : noun;
+  return isChange ? `${noun} of ${of ?? "the target"}` : noun;
 }
 
 export function capitalised(text: string): string {

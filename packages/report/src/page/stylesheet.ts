@@ -44,6 +44,7 @@ h1 { font-size: 1.25rem; }
 table { width: 100%; border-collapse: collapse; font-size: 0.9rem; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
 th, td { padding: 0.35rem 0 0.35rem 1rem; border-bottom: 1px solid #e9ecf0; text-align: right; font-weight: 400; }
 td, .whole { white-space: nowrap; }
+tbody th { overflow-wrap: anywhere; }
 tr { break-inside: avoid; }
 tr > :first-child { padding-left: 0; text-align: left; }
 thead tr > * { border-bottom-color: var(--muted); vertical-align: bottom; font-weight: 700; }
@@ -72,7 +73,6 @@ footer .section { margin-bottom: 1rem; }
   table { font-size: 0.78rem; }
   thead tr > * { font-weight: 400; color: var(--muted); }
   th, td { padding-left: 0.5rem; white-space: normal; }
-  tbody th { overflow-wrap: anywhere; }
 }
 @page { margin: 16mm; }
 @media print {

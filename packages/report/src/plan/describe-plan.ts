@@ -1,9 +1,20 @@
 import type { PlanReport, PlanResult } from "@feedaudit/audit";
-import { type Document, facts, type Part, refusalPart, table } from "../document";
+import { type Document, facts, type Part, refusalPart, type Section, table } from "../document";
 import { count, counted, fixed, intervalName, ratio } from "../format";
 import { logDocument } from "../log-document";
 
 const TITLE = "Swap experiment";
+
+const NEXT: Section = {
+  heading: "Then",
+  blocks: [
+    facts(
+      ["Serve", "Swap one random pair of neighbours in that share of feeds, as swapNeighbours in @feedaudit/offpolicy does."],
+      ["Log", "Each row's rank before the swap, as its planned rank."],
+      ["Audit", "Name that column as the planned rank, and save the audit's JSON. Every other job takes it as its exposure."],
+    ),
+  ],
+};
 
 /** How much traffic a swap experiment needs, and what it costs. */
 export function describePlan(report: PlanReport): Document {
@@ -84,6 +95,7 @@ function describeResult({ plan, severityFrom }: PlanResult): Part {
           table(["Swapped", "Feeds", ...(days === undefined ? [] : ["Time"]), "Clicks lost"], designs),
         ],
       },
+      NEXT,
     ],
     assumptions: plan.assumptions,
   };
