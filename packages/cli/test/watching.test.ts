@@ -191,3 +191,10 @@ test("rank and plan take a saved curve", async () => {
   const { plan, severityFrom } = await json("plan", "--click-rate", 0.05, "--exposure", file);
   expect([severityFrom, plan.severity]).toEqual(["saved", expect.closeTo(severity.estimate, 6)]);
 });
+
+test("an experiment's column is pointed out until it is used", async () => {
+  const log = path("swaps.csv");
+  await json("simulate", "position", "--swaps", 0.5, "--feeds", 500, "--out", log);
+  expect(await prose("audit", log)).toContain("pass --planned-rank planned_rank");
+  expect(await prose("audit", log, "--planned-rank", "planned_rank")).not.toContain("If this log is a swap");
+});

@@ -42,7 +42,7 @@ export function uncertaintyOfReaders({ model }: FittedReaders): { severityError:
 }
 
 /** Adds what to do next, unless the user has already done it. */
-export function withWayThrough(refusal: Refusal, { source }: Basis): Refusal {
+export function withWayThrough(refusal: Refusal, { source }: Pick<Basis, "source">): Refusal {
   if (source !== "audit") return refusal;
   const way =
     "To go on all the same, give `exposure`, the saved JSON of an audit of like feeds, or assume a `severity`.";

@@ -1,4 +1,4 @@
-import { type Conflict, numberThat, oneOf, type Rule, type Rules, SWITCH, text } from "../option-rules";
+import { type Conflict, numberThat, oneOf, type Rules, SWITCH, text } from "../option-rules";
 
 /** How a log is checked. */
 export interface GateOptions {
@@ -60,14 +60,6 @@ export const EXPOSURE_CONFLICTS: Conflict<ExposureOptions>[] = [
     why: "a swap experiment assumes nothing about the ranker",
   },
 ];
-
-export const SEVERITY: Rule = numberThat("a number such as 0.5", () => true);
-
-export const SEVERITY_CONFLICT: Conflict<ExposureOptions & { severity?: number }> = {
-  these: EXPOSURE_OPTIONS,
-  those: ["severity"],
-  why: "exposure is then assumed and not estimated",
-};
 
 /** A forced or published figure is meant to show the log as it is. */
 export function keepsLogWhole({ force, method }: BiasOptions): boolean {

@@ -2,32 +2,34 @@ import { sum } from "../algebra/vectors";
 import { FLOOR_TOLERANCE } from "../feeds/problem";
 import { meetsFloor } from "../feeds/score";
 import { MAX_LABELS } from "./feed-mix";
+import { withRoom } from "./sums";
 
 /**
  * Counts exactly the feeds under a floor. An entropy `H` in nats is under it when `H / log k` is, and `k` may
  * be known only after the last feed. So each feed is filed under the smallest `k` that would fail it.
  */
 export class FloorCount {
-  private readonly byFirstFailing: Float64Array;
+  private byFirstFailing: Float64Array = new Float64Array(1);
 
   constructor(
     private readonly floor: number,
     private readonly inNats: boolean,
-  ) {
-    this.byFirstFailing = new Float64Array(inNats ? MAX_LABELS + 1 : 1);
-  }
+  ) {}
 
   add(value: number): void {
     if (!this.inNats) {
       if (!meetsFloor(value, this.floor)) this.byFirstFailing[0]++;
     } else if (this.floor > FLOOR_TOLERANCE) {
       const firstFailing = Math.floor(Math.exp(value / (this.floor - FLOOR_TOLERANCE))) + 1;
-      if (firstFailing <= MAX_LABELS) this.byFirstFailing[firstFailing]++;
+      if (firstFailing > MAX_LABELS) return;
+      this.byFirstFailing = withRoom(this.byFirstFailing, firstFailing + 1);
+      this.byFirstFailing[firstFailing]++;
     }
   }
 
   merge(other: FloorCount): void {
-    for (let index = 0; index < this.byFirstFailing.length; index++)
+    this.byFirstFailing = withRoom(this.byFirstFailing, other.byFirstFailing.length);
+    for (let index = 0; index < other.byFirstFailing.length; index++)
       this.byFirstFailing[index] += other.byFirstFailing[index];
   }
 

@@ -1,6 +1,7 @@
 import type { Interval } from "@feedaudit/contract";
 import type { Mean, Scale } from "./feed-means";
 import type { Moments } from "./moments";
+import { withRoom } from "./sums";
 
 /** How one kind of diversity is spread over the feeds of a log. */
 export interface Spread {
@@ -19,25 +20,22 @@ export interface Spread {
   effectiveViewpoints: number;
 }
 
-/**
- * Values are entropies in nats, at most log 65,535, or measures, at most 2. A bin is under 0.001 × log 2
- * wide.
- */
-const HIGHEST_VALUE = 11.2;
+/** Values are entropies in nats, at most log 65,535, or measures, at most 2. A bin is under 0.001 × log 2 wide. */
 const BINS_PER_UNIT = 1_500;
 const BARS_PER_UNIT = 20;
 
-/** Gathers a `Spread` in fixed memory. Values are divided by a unit only at the end, when it is known. */
+/** Gathers a `Spread` in bounded memory. Values are divided by a unit only at the end, when it is known. */
 export class SpreadTally {
-  private readonly counts = new Float64Array(Math.ceil(HIGHEST_VALUE * BINS_PER_UNIT));
+  private counts: Float64Array = new Float64Array(0);
   /** A bin stands for the mean of its values, which is exact where many feeds share one value. */
-  private readonly sums = new Float64Array(this.counts.length);
+  private sums: Float64Array = new Float64Array(0);
   private min = Number.POSITIVE_INFINITY;
   private max = 0;
   private effectiveSum = 0;
 
   add(value: number, entropy: number): void {
     const bin = (value * BINS_PER_UNIT) | 0;
+    if (bin >= this.counts.length) this.grow(bin + 1);
     this.counts[bin]++;
     this.sums[bin] += value;
     if (value < this.min) this.min = value;
@@ -46,7 +44,8 @@ export class SpreadTally {
   }
 
   merge(other: SpreadTally): void {
-    for (let bin = 0; bin < this.counts.length; bin++) {
+    this.grow(other.counts.length);
+    for (let bin = 0; bin < other.counts.length; bin++) {
       this.counts[bin] += other.counts[bin];
       this.sums[bin] += other.sums[bin];
     }
@@ -75,6 +74,11 @@ export class SpreadTally {
     };
   }
 
+  private grow(bins: number): void {
+    this.counts = withRoom(this.counts, bins);
+    this.sums = withRoom(this.sums, bins);
+  }
+
   /** The value of the feed at this place, counted from 1, in ascending order. */
   private valueAtPlace(place: number): number {
     let bin = 0;
@@ -88,7 +92,8 @@ export class SpreadTally {
       high: (bar + 1) / BARS_PER_UNIT,
       feeds: 0,
     }));
-    for (const [bin, count] of this.counts.entries()) {
+    for (let bin = 0; bin < this.counts.length; bin++) {
+      const count = this.counts[bin];
       if (count === 0) continue;
       const bar = Math.floor((this.sums[bin] / count / unit) * BARS_PER_UNIT + 1e-6);
       bars[Math.min(bar, bars.length - 1)].feeds += count;

@@ -44,6 +44,8 @@ function describeOne(result: AuditResult): Part {
       fromDisplay(result),
       ...contradictions(result),
       noCurve(result),
+      result.readers?.status === "ok" &&
+        "A model of these readers fits the log, so it can still judge items and value other rankings.",
     ]
       .filter(Boolean)
       .join(" "),

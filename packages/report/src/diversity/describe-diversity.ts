@@ -97,8 +97,7 @@ function whyNotExposed({ reason, message }: Refusal): string {
 }
 
 function describeFeeds(result: FeedDiversity): Part {
-  const { displayed, exposed, belowFloor, floor, feeds, burial, burialInterval, randomOrder, assumptions } =
-    result;
+  const { displayed, exposed, belowFloor, floor, feeds, randomOrder, assumptions } = result;
   const row = (
     name: string,
     { mean, quantiles, effectiveViewpoints }: Spread,
@@ -130,9 +129,6 @@ function describeFeeds(result: FeedDiversity): Part {
     highlights: [
       highlight("Displayed diversity", meanOf(displayed), decimals),
       ...(exposed.status === "ok" ? [highlight("Exposed diversity", meanOf(exposed), decimals)] : []),
-      ...(burial !== null && burialInterval
-        ? [highlight("Burial", { estimate: burial, interval: burialInterval }, decimals)]
-        : []),
       ...(randomOrder ? [highlight("Burial beyond a random order", excessOf(randomOrder), decimals)] : []),
     ],
     sections: [
@@ -167,7 +163,7 @@ function summarise({
   floor,
 }: FeedDiversity): string {
   const mean = (spread: Spread): string => estimated(meanOf(spread), decimals);
-  const shown = `Feeds display a mean diversity of ${mean(displayed)}`;
+  const shown = `Where 0 is a single viewpoint and 1 the best mix, feeds display a mean diversity of ${mean(displayed)}`;
   if (attention?.source === "scrolled") {
     const under = belowFloor
       ? ` ${percent(belowFloor.displayed)} of feeds are under the floor of ${floor}.`

@@ -39,11 +39,16 @@ export function whoIsBuried(result: FeedDiversity): string {
   return `${named(buried)} ${buried.length > 1 ? "are" : "is"} ${result.exposed.status === "ok" ? "buried" : "placed low in the feed"}.`;
 }
 
-/** How sure the headline is, as the opening of a finding. */
-export function howSure({ byViewpoint }: FeedDiversity): string {
-  return byViewpoint.some(({ verdict }) => verdict === "buried")
-    ? "The gap is more than chance explains, at 95% confidence. "
-    : "";
+/** How large and how sure the headline's burial is, as the opening of a finding. */
+export function howSure(result: FeedDiversity): string {
+  const [lowest] = mostBuriedFirst(result);
+  if (lowest?.verdict !== "buried") return "";
+  const { slotShare, attentionShare, ranksLower } = lowest;
+  const gap =
+    attentionShare === null
+      ? `sits ${fixed(ranksLower ?? 0)} ranks lower than its feeds' average`
+      : `fills ${percent(slotShare)} of the slots and gets ${percent(attentionShare)} of the attention`;
+  return `${named([lowest])} ${gap}, a gap that chance does not explain. `;
 }
 
 function withRange(
@@ -139,7 +144,7 @@ function explainLowest({
   const meaning = "A viewpoint is buried when feeds hold it, but low down, where fewer readers look.";
   if (verdict !== "buried")
     return `${meaning} None here sits lower than chance can explain; the intervals show how much could have been missed.`;
-  const fills = `${meaning} The lowest is “${label}”, which fills ${percent(slotShare)} of the slots`;
+  const fills = `${meaning} The lowest is “${shortened(label, 60)}”, which fills ${percent(slotShare)} of the slots`;
   if (attentionShare !== null) return `${fills} and gets ${percent(attentionShare)} of the attention.`;
   const most = ratioBounds
     ? ` That could cost it up to ${percent(1 - ratioBounds.low, 0)} of its share of attention.`

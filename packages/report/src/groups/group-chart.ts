@@ -33,7 +33,12 @@ function standingOut(
   return points.length > 0 ? [{ name: "Stands out", points, only: "dots" }] : [];
 }
 
-function throughTime(comparisons: GroupComparison[], by: string | undefined, y: Axis, markers: Marker[]): Chart {
+function throughTime(
+  comparisons: GroupComparison[],
+  by: string | undefined,
+  y: Axis,
+  markers: Marker[],
+): Chart {
   const xOf = (key: string, comparison: GroupComparison): number => startOf(ownKey(key, comparison));
   const series = comparisons.map(
     (comparison): Series => ({
@@ -82,7 +87,11 @@ function asRows(values: GroupValue[], x: Axis, markers: Marker[]): Chart {
 }
 
 /** The comparisons of one figure on one chart: periods through time, a few groups by name, and many in order of size. */
-export function groupChart(comparisons: GroupComparison[], name: string, { columns, periods }: Source): Figure {
+export function groupChart(
+  comparisons: GroupComparison[],
+  name: string,
+  { columns, periods }: Source,
+): Figure {
   const [first] = comparisons;
   const { label, unit, isChange } = FIGURES[first.figure];
   const axis: Axis = { title: label, unit };

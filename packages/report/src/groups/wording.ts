@@ -23,7 +23,12 @@ export const FIGURES: Record<FigureName, FigureWording> = {
   displayed: { noun: "displayed diversity", label: "Displayed diversity", write: decimals },
   cost: { noun: "the cost", label: "Cost in clicks", write: percent, unit: "percent", isChange: true },
   gain: { noun: "the effect", label: "Change", write: percent, unit: "percent", isChange: true },
-  difference: { noun: "the effect", label: "Change", write: (value) => significant(value, 3), isChange: true },
+  difference: {
+    noun: "the effect",
+    label: "Change",
+    write: (value) => significant(value, 3),
+    isChange: true,
+  },
 };
 
 /** "the cost of a floor of 0.7". A measure of diversity is the same throughout, and goes unnamed. */

@@ -9,9 +9,15 @@ const NEXT: Section = {
   heading: "Then",
   blocks: [
     facts(
-      ["Serve", "Swap one random pair of neighbours in that share of feeds, as swapNeighbours in @feedaudit/offpolicy does."],
+      [
+        "Serve",
+        "Swap one random pair of neighbours in that share of feeds, as swapNeighbours in @feedaudit/offpolicy does.",
+      ],
       ["Log", "Each row's rank before the swap, as its planned rank."],
-      ["Audit", "Name that column as the planned rank, and save the audit's JSON. Every other job takes it as its exposure."],
+      [
+        "Audit",
+        "Name that column as the planned rank, and save the audit's JSON. Every other job takes it as its exposure.",
+      ],
     ),
   ],
 };

@@ -1,3 +1,4 @@
+import type { Source } from "@feedaudit/read";
 import { checkReaders } from "../../exposure/gated-readers";
 import { noFold, surveyForExposure } from "../../exposure/node/survey-log";
 import { EXPOSURE_CONFLICTS, EXPOSURE_RULES, type ExposureOptions } from "../../exposure/options";
@@ -15,10 +16,22 @@ export interface AuditOptions extends FileOptions, ExposureOptions, AuditExtras 
 
 const RULES: Rules<AuditOptions> = { ...FILE_RULES, ...EXPOSURE_RULES, ...EXTRAS_RULES };
 
+/** Only the user knows that rows left their planned ranks at random, so such a column is pointed out and never assumed. */
+function unusedSwaps(columns: readonly string[], { plannedRank }: AuditOptions): Source["notes"] {
+  const column = columns.find((name) => /^planned[ _-]?(rank|pos)/i.test(name));
+  if (plannedRank !== undefined || column === undefined) return [];
+  const message = `If this log is a swap experiment, pass \`plannedRank: ${JSON.stringify(column)}\` to measure from its swaps.`;
+  return [{ code: "planned-rank-unused", message }];
+}
+
 export async function audit(options: AuditOptions): Promise<LogReport<AuditResult>> {
   checkOptions(options, RULES, EXPOSURE_CONFLICTS);
   const { source, groups } = await withJobLog(options, {}, async (log) => {
-    if (log.kind === "rows") return surveyForExposure(log, options, noFold());
+    if (log.kind === "rows") {
+      const surveyed = await surveyForExposure(log, options, noFold());
+      surveyed.source.notes.push(...unusedSwaps(log.columnNames, options));
+      return surveyed;
+    }
     const counts = await log.counts();
     return { ...counts, groups: counts.groups.map(({ key, tally }) => ({ key, survey: { tally } })) };
   });

@@ -1,6 +1,6 @@
 import { InputError } from "@feedaudit/contract";
 import { MEASURES, type MeasureOptions } from "@feedaudit/ranking";
-import { BASIS_CONFLICTS, BASIS_RULES, type BasisOptions } from "../../exposure/node/given-basis";
+import { BASIS_RULES, type BasisOptions, basisConflicts } from "../../exposure/node/given-basis";
 import { FILE_RULES, type FileOptions } from "../../node/file-options";
 import { checkOptions, listOf, numberThat, oneOf, type Rule, type Rules, text } from "../../option-rules";
 
@@ -39,7 +39,7 @@ const RULES: Rules<DiversityOptions> = {
 };
 
 export function checkDiversityOptions(options: DiversityOptions): void {
-  checkOptions(options, RULES, BASIS_CONFLICTS);
+  checkOptions(options, RULES, basisConflicts());
   const { out, floor } = options;
   if (out !== undefined && floor === undefined)
     throw new InputError({

@@ -1,15 +1,8 @@
 import { InputError } from "@feedaudit/contract";
 import type { PolicyEvaluatorOptions } from "@feedaudit/offpolicy";
 import type { ReadOptions } from "@feedaudit/read";
-import { SAVED_EXPOSURE, SAVED_EXPOSURE_CONFLICT } from "../../exposure/node/saved-exposure";
-import {
-  EXPOSURE_CONFLICTS,
-  EXPOSURE_OPTIONS,
-  EXPOSURE_RULES,
-  type ExposureOptions,
-  SEVERITY,
-  SEVERITY_CONFLICT,
-} from "../../exposure/options";
+import { BASIS_RULES, type BasisOptions, basisConflicts } from "../../exposure/node/given-basis";
+import { EXPOSURE_OPTIONS } from "../../exposure/options";
 import { FILE_RULES, type FileOptions } from "../../node/file-options";
 import { type Conflict, checkOptions, HANDED_ON, numberThat, oneOf, type Rules } from "../../option-rules";
 import {
@@ -33,16 +26,11 @@ type TargetRoles = Pick<ReadOptions, "propensity" | "reward" | (typeof TARGET_FI
 /** A log, and the re-ranking or the policy to value on it. */
 export interface EvaluateOptions
   extends FileOptions,
-    ExposureOptions,
+    BasisOptions,
     TargetRoles,
     RankerOptions,
     PolicyColumnOptions,
-    Pick<PolicyEvaluatorOptions, "target" | "cap"> {
-  /** For a re-ranking: assumes that exposure is `rank ** -severity`, instead of estimating it. */
-  severity?: number;
-  /** For a re-ranking: the saved JSON of an earlier audit, whose exposure and its uncertainty are used instead. */
-  exposure?: string;
-}
+    Pick<PolicyEvaluatorOptions, "target" | "cap"> {}
 
 export const TARGET_RULES: Rules<TargetRoles> = {
   targetColumns: HANDED_ON,
@@ -55,14 +43,12 @@ export const TARGET_RULES: Rules<TargetRoles> = {
 
 const RULES: Rules<EvaluateOptions> = {
   ...FILE_RULES,
-  ...EXPOSURE_RULES,
+  ...BASIS_RULES,
   ...TARGET_RULES,
   ...RANKER_RULES,
   ...POLICY_COLUMN_RULES,
   target: oneOf("uniform"),
   cap: numberThat("a number above 0", (value) => value > 0),
-  severity: SEVERITY,
-  exposure: SAVED_EXPOSURE,
 };
 
 const POLICIES = ["target", "targetPropensity"] as const;
@@ -85,11 +71,7 @@ const CONFLICTS: Conflict<EvaluateOptions>[] = [
   },
   ONE_MODEL,
   // These two also bear on the target: where it is cut, and whether it is refused as fitted.
-  ...[SEVERITY_CONFLICT, SAVED_EXPOSURE_CONFLICT].map((conflict) => ({
-    ...conflict,
-    these: conflict.these.filter((name) => name !== "length" && name !== "force"),
-  })),
-  ...EXPOSURE_CONFLICTS,
+  ...basisConflicts("length", "force"),
 ];
 
 /** Checks the options, and says which kind of target they name. */

@@ -2,6 +2,7 @@ import { FileError, LimitError, type Refusal, refuse } from "@feedaudit/contract
 import { type Cells, type Survey, TallyBuilder } from "@feedaudit/logs";
 import type { ComparedRerankings, Exposure, FeedEnds } from "@feedaudit/offpolicy";
 import type { Fold, Folded, LogHandle, Needs, Source } from "@feedaudit/read";
+import { withWayThrough } from "../../exposure/basis";
 import type { FittedReaders } from "../../exposure/fit-readers";
 import { readersForMoves } from "../../exposure/gated-readers";
 import { foldAgain } from "../../exposure/node/read-again";
@@ -152,7 +153,5 @@ async function basisOf(
     options.reward === undefined ? await readersForMoves(survey, checked, source, options) : undefined;
   const basis = readers ?? forReward(checked.exposure, options);
   if (basis.status === "ok" || !HAS_WAY_THROUGH.includes(basis.reason)) return basis;
-  const way =
-    "To evaluate all the same, give `exposure`, the saved JSON of an audit of like feeds, or assume a `severity`.";
-  return { ...basis, message: `${basis.message} ${way}` };
+  return withWayThrough(basis, { source: "audit" });
 }

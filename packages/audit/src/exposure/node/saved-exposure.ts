@@ -1,18 +1,8 @@
 import { type Assumption, FileError, MAX_RANK } from "@feedaudit/contract";
 import type { Exposure, GivenExposure } from "@feedaudit/offpolicy";
 import { readSavedResult } from "../../node/saved-result";
-import { type Conflict, type Rule, text } from "../../option-rules";
 import { savedFor } from "../../watch/periods";
 import type { CheckedBias } from "../findings";
-import { EXPOSURE_OPTIONS, type ExposureOptions } from "../options";
-
-export const SAVED_EXPOSURE: Rule = text("the path of an audit's saved JSON");
-
-export const SAVED_EXPOSURE_CONFLICT: Conflict<ExposureOptions & { severity?: number; exposure?: string }> = {
-  these: ["severity", ...EXPOSURE_OPTIONS],
-  those: ["exposure"],
-  why: "exposure then comes from that file",
-};
 
 const REMEDY = "Give a file that holds the JSON from `auditFiles`.";
 

@@ -1,5 +1,5 @@
 import { InputError } from "@feedaudit/contract";
-import { BASIS_CONFLICTS, BASIS_RULES, type BasisOptions } from "../../exposure/node/given-basis";
+import { BASIS_RULES, type BasisOptions, basisConflicts } from "../../exposure/node/given-basis";
 import { FILE_RULES, type FileOptions } from "../../node/file-options";
 import { type Conflict, checkOptions, listOf, numberThat, type Rules, text } from "../../option-rules";
 
@@ -53,7 +53,7 @@ const CONFLICTS: Conflict<JudgeOptions>[] = [
     those: ["by", "every"],
     why: "that format has no place for a group. Choose one with `where`",
   },
-  ...BASIS_CONFLICTS,
+  ...basisConflicts(),
 ];
 
 export function checkJudgeOptions(options: JudgeOptions): void {

@@ -4,9 +4,9 @@ import {
   MEASURE_RULES,
   VIEWPOINT_LIST,
 } from "../../diversity/node/options";
-import { BASIS_CONFLICTS, BASIS_RULES, type BasisOptions } from "../../exposure/node/given-basis";
+import { BASIS_RULES, type BasisOptions, basisConflicts } from "../../exposure/node/given-basis";
 import { FILE_RULES, type FileOptions } from "../../node/file-options";
-import { type Conflict, checkOptions, type Rules, text } from "../../option-rules";
+import { checkOptions, type Rules, text } from "../../option-rules";
 
 /** A log with scores and viewpoints, and the floors to hold its feeds to. */
 export interface RerankFilesOptions
@@ -37,12 +37,7 @@ const RULES: Rules<RerankFilesOptions> = {
 };
 
 /** The score orders the feeds, so it has a use wherever exposure comes from. */
-const CONFLICTS = BASIS_CONFLICTS.map(
-  (conflict): Conflict<RerankFilesOptions> => ({
-    ...conflict,
-    these: conflict.these.filter((name) => name !== "score"),
-  }),
-);
+const CONFLICTS = basisConflicts("score");
 
 /** Checks the options, and gives their distinct floors from the lowest. */
 export function checkRerankOptions(options: RerankFilesOptions): number[] {
