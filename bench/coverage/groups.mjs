@@ -1,5 +1,5 @@
-import { auditTally, compareGroups } from "../../packages/audit/dist/index.js";
-import { simulate, tallyLog } from "../../packages/logs/dist/index.js";
+import { auditTally, clicksPerLook, compareGroups } from "../../packages/audit/dist/index.js";
+import { simulate, surveyLog, tallyLog } from "../../packages/logs/dist/index.js";
 import { curveShifts, evaluateReranking, PolicyEvaluator } from "../../packages/offpolicy/dist/index.js";
 import { ServedDiversity } from "../../packages/ranking/dist/index.js";
 import { covers, percent } from "./measure.mjs";
@@ -66,6 +66,16 @@ const RESULTS = {
     const targetScores = Array.from(viewpoints, (viewpoint) => APPEALS[viewpoint]);
     return evaluateReranking({ feedOffsets, ranks, rewards: clicks, targetScores, exposure: curve });
   },
+  judge({ ownCurve, ...size }, effect, { random, curve }) {
+    const { viewpoints: items, ...rows } = serve(size, effect, random);
+    const survey = surveyLog({ ...rows, items });
+    const exposure = ownCurve ? auditTally({ tally: survey.tally }).exposure : curve;
+    if (exposure.status === "refused") return exposure;
+    return {
+      status: "ok",
+      clicksPerLook: clicksPerLook({ survey, looks: { exposure }, isShared: !ownCurve }),
+    };
+  },
   policy({ feeds }, effect, { random }) {
     const chances = [0.8, 0.15, 0.05];
     const items = Array.from({ length: feeds }, () => random.choice(chances));
@@ -95,6 +105,9 @@ export const groups = {
     "A ranker's gain on one curve, 7 equal": { kind: "reranking", count: 7, feeds: 1000 },
     "40 equal, of 40 feeds each": { kind: "reranking", count: 40, feeds: 40 },
     "7, one lower": { kind: "reranking", count: 7, feeds: 1000, odd: 0.7 },
+    "Clicks per look, own curves, 7 equal": { kind: "judge", count: 7, feeds: 1000, ownCurve: true },
+    "One curve, 20 equal, of 25 readers": { kind: "judge", count: 20, feeds: 400, readers: 25 },
+    "One curve, 7, one higher": { kind: "judge", count: 7, feeds: 1000, odd: 0.25 },
     "A policy's gain, 30 equal": { kind: "policy", count: 30, feeds: 1500 },
     "7, one higher": { kind: "policy", count: 7, feeds: 1500, odd: 0.25 },
   },
@@ -104,15 +117,15 @@ export const groups = {
     "Another named": percent,
     "Spread held": percent,
   },
-  trial({ kind, count, feeds, readers, odd, spread = 0 }, seed) {
+  trial({ kind, count, feeds, readers, ownCurve, odd, spread = 0 }, seed) {
     const random = createRandom(seed);
     const curve = savedCurve(random);
     const results = Array.from({ length: count }, (_, at) => {
-      const size = { feeds: typeof feeds === "function" ? feeds(at) : feeds, readers };
+      const size = { feeds: typeof feeds === "function" ? feeds(at) : feeds, readers, ownCurve };
       const effect = odd && at === 0 ? odd : spread * random.normal();
       return { key: String(at), ...RESULTS[kind](size, effect, { random, curve, seed: 1000 * seed + at }) };
     });
-    const command = kind === "audit" || kind === "diversity" ? kind : "evaluate";
+    const command = kind === "reranking" || kind === "policy" ? "evaluate" : kind;
     const [comparison] = compareGroups({ command, groups: results }).comparisons;
     if (!comparison) return [];
     const named = comparison.standOut.map(({ key }) => key);

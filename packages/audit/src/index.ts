@@ -57,6 +57,7 @@ export type {
 export type { ComparedTargets, PolicyResult } from "./evaluate/policy-result";
 export type { ComparedRankers, EvaluationResult, ModelledEvaluation, RankerResult } from "./evaluate/result";
 export type { Correction } from "./exposure/findings";
+export { type ClicksPerLookInput, clicksPerLook } from "./judge/clicks-per-look";
 export type {
   JudgmentReport,
   JudgmentResult,

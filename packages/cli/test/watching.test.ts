@@ -60,22 +60,22 @@ test("groups on one saved curve can differ though their intervals overlap", asyn
   expect([verdict, sharesCurve]).toEqual(["differ", true]);
 });
 
-test.each([
-  ["evaluate", "--target-score", "item"],
-  ["rerank", "--floor", 0.7],
-])("%s compares its periods on a saved curve", async (command, ...flags) => {
-  const exposure = await saved("curve.json", "audit", calm);
-  const { comparisons } = await json(
-    command,
-    days("two.csv", {}, { seed: 1 }),
-    ...flags,
-    "--every",
-    "day",
-    "--exposure",
-    exposure,
-  );
-  expect(comparisons).toMatchObject([{ sharesCurve: true, verdict: "inconclusive" }]);
-});
+test.each([["evaluate", "--target-score", "item"], ["rerank", "--floor", 0.7], ["judge"]])(
+  "%s compares its periods on a saved curve",
+  async (command, ...flags) => {
+    const exposure = await saved("curve.json", "audit", calm);
+    const { comparisons } = await json(
+      command,
+      days("two.csv", {}, { seed: 1 }),
+      ...flags,
+      "--every",
+      "day",
+      "--exposure",
+      exposure,
+    );
+    expect(comparisons).toMatchObject([{ sharesCurve: true, verdict: "inconclusive" }]);
+  },
+);
 
 test("with --by as well, each value has its own periods compared", async () => {
   const log = days("four.csv", {}, {});

@@ -1,5 +1,6 @@
 import type { ClickModel } from "@feedaudit/clickmodels";
 import type { Assumption, Interval, Refusal } from "@feedaudit/contract";
+import type { GroupEstimate } from "@feedaudit/offpolicy";
 import type { LogReport } from "../log-report";
 
 /** What said how much each row was looked at. */
@@ -49,6 +50,8 @@ export interface JudgmentSummary extends Opportunities {
   queries?: number;
   impressions: number;
   clicks: number;
+  /** The mean relevance of what was looked at, where a plain curve gives the looks and no feed was dropped. */
+  clicksPerLook?: GroupEstimate;
   /** How many judgments owe more to the prior than to their own clicks. */
   leanOnPrior: number;
   /** Impressions at ranks whose exposure is unknown. They count toward no relevance. */

@@ -1,5 +1,6 @@
 import type { Assumption } from "@feedaudit/contract";
-import { checkClickFilter, type Tally } from "@feedaudit/logs";
+import { checkClickFilter, type Survey } from "@feedaudit/logs";
+import { clicksPerLook } from "./clicks-per-look";
 import type { JudgedList } from "./judged-list";
 import type { Looks } from "./looks";
 import { findOpportunities } from "./opportunities";
@@ -12,16 +13,20 @@ const ONLY_CLICKED: Assumption = {
 };
 
 /** What a summary says of the log itself. */
-export type LogFacts = Pick<JudgmentSummary, "impressions" | "clicks"> & {
+export type LogFacts = Pick<JudgmentSummary, "impressions" | "clicks" | "clicksPerLook"> & {
   /** Where feeds were kept for their clicks: how many have none, one, and so on. */
   feedsByClicks?: number[];
 };
 
-export function logFacts(tally: Tally): LogFacts {
+export function logFacts(survey: Survey, { source, basis }: Looks): LogFacts {
+  const { tally } = survey;
   const { impressions, clicks } = tally.totals;
   const { profiles } = tally;
   const filter = profiles && checkClickFilter(profiles);
-  if (!profiles || filter?.status !== "ok" || filter.minClicks === 0) return { impressions, clicks };
+  if (!profiles || filter?.status !== "ok" || filter.minClicks === 0) {
+    const perLook = clicksPerLook({ survey, looks: source, isShared: basis.source === "saved" });
+    return { impressions, clicks, clicksPerLook: perLook };
+  }
   const counts: number[] = [];
   profiles.clickCounts.forEach((count, at) => {
     if (count >= filter.minClicks) counts[count] = (counts[count] ?? 0) + profiles.feeds[at];
@@ -55,6 +60,7 @@ export function summarise({
     ...(pairs.hasQueries && { queries: queries.length }),
     impressions: facts.impressions,
     clicks: facts.clicks,
+    clicksPerLook: facts.clicksPerLook,
     ...(lacksFeeds && { onlyClickedFeeds: true }),
     leanOnPrior: grades.reduce((sum, { leanOnPrior }) => sum + leanOnPrior, 0),
     unexposedRows,

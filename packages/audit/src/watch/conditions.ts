@@ -24,7 +24,8 @@ const NOUNS: Record<Figure["name"], string> = {
   exposed: "Exposed diversity",
   displayed: "Displayed diversity",
   cost: "The cost",
-  gain: "The gain",
+  gain: "The change",
+  relevance: "Clicks per look",
   difference: "The difference from the logged policy",
 };
 

@@ -118,7 +118,10 @@ function ofRerankings(result: RerankingsResult): Gist {
 const GISTS: { [Name in Job]: (result: Results[Name]) => Gist } = {
   audit: ofAudit,
   plan: ({ plan }) => (plan.status === "ok" ? { figures: [] } : refused(plan)),
-  judge: (result) => (result.status === "ok" ? { figures: [] } : refused(result)),
+  judge: (result) =>
+    result.status === "ok"
+      ? { figures: result.clicksPerLook ? figure("relevance", result.clicksPerLook) : [] }
+      : refused(result),
   evaluate: ofEvaluation,
   diversity: ofDiversity,
   rerank: ofRerankings,

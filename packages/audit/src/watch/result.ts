@@ -3,9 +3,11 @@ import type { Heterogeneity, StandOut } from "@feedaudit/offpolicy";
 
 /**
  * The figure that a result is known by: an audit's `severity`, or else that from `display`; `exposed` diversity, or else
- * `displayed`; a floor's `cost`; a re-ranking's `gain`, which is minus its cost; a policy's `difference` from the logged one.
+ * `displayed`; judged `relevance`, as clicks per look; a floor's `cost`; a re-ranking's `gain`, which is minus its cost;
+ * a policy's `difference` from the logged one.
  */
-export type FigureName = "severity" | "display" | "exposed" | "displayed" | "cost" | "gain" | "difference";
+export type FigureName =
+  "severity" | "display" | "exposed" | "displayed" | "cost" | "gain" | "relevance" | "difference";
 
 /** One group's figure. */
 export interface GroupValue {

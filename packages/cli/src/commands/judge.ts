@@ -26,7 +26,7 @@ export function judgeCommand(terminal: CommandTerminal): Command {
     .option("--grade-edges <numbers>", "the relevances at which grades 1, 2 and so on begin", numbers)
     .option("--max-weight <number>", "the largest weight in the training table (default: 100)", anyNumber);
   addOutputFlags(addBiasFlags(addInputFlags(addGivenExposureFlags(command))));
-  addWatchFlags(command, "refusal");
+  addWatchFlags(command, "refusal", "change");
   addExamples(
     command,
     "judge searches.parquet --out judgments.csv",

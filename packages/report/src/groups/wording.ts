@@ -21,6 +21,7 @@ export const FIGURES: Record<FigureName, FigureWording> = {
   display: { noun: "the severity from display", label: "Severity", write: decimals },
   exposed: { noun: "exposed diversity", label: "Exposed diversity", write: decimals },
   displayed: { noun: "displayed diversity", label: "Displayed diversity", write: decimals },
+  relevance: { noun: "the relevance of what is looked at", label: "Clicks per look", write: decimals },
   cost: { noun: "the cost", label: "Cost in clicks", write: percent, unit: "percent", isChange: true },
   gain: { noun: "the effect", label: "Change", write: percent, unit: "percent", isChange: true },
   difference: {

@@ -76,7 +76,7 @@ async function surveyGroups(log: LogHandle, options: JudgeOptions, looksOf: Look
         : {
             status: "ok",
             looks,
-            facts: logFacts(tally),
+            facts: logFacts(survey, looks),
             pairs: pairsOf(itemTexts, queryParts(source.columns.item ?? [])),
             cells: looks.source.model ? undefined : { items, ranks, impressions, clicks },
             feeds: looks.source.model && sample?.share === 1 ? sample : undefined,

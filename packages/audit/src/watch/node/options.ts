@@ -16,7 +16,7 @@ export interface WatchOptions {
 const CONDITIONS: Record<Job, Condition[]> = {
   audit: ["refusal", "change"],
   plan: ["refusal"],
-  judge: ["refusal"],
+  judge: ["refusal", "change"],
   evaluate: ["refusal", "worse", "change"],
   diversity: ["refusal", "floor", "change"],
   rerank: ["refusal", "worse", "floor", "change"],
