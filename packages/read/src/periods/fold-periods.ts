@@ -3,6 +3,7 @@ import { sortGroups } from "@feedaudit/digest/internal";
 import { KeyIndex } from "@feedaudit/logs";
 import { quoted } from "../columns/find-column";
 import type { Fold, Folded } from "../fold";
+import type { IdPart } from "../rows/item-texts";
 import type { Batch } from "../rows/rows";
 import { splitGroups } from "../rows/split-groups";
 import type { Source } from "../source";
@@ -53,6 +54,16 @@ function renumbered(items: Uint32Array, index: KeyIndex): Uint32Array {
   const words = new Int32Array(2 * items.length);
   for (let row = 0; row < items.length; row++) words[2 * row] = items[row];
   return index.indexAll(words);
+}
+
+/** One column of the ids of just these items. */
+function partOf({ texts, numbers }: IdPart, items: Uint32Array): IdPart {
+  const places = new Map<number, number>();
+  for (const item of items) if (!places.has(numbers[item])) places.set(numbers[item], places.size);
+  return {
+    texts: Array.from(places.keys(), (number) => texts[number]),
+    numbers: Array.from(items, (item) => places.get(numbers[item]) as number),
+  };
 }
 
 function checkTimes({ files, columns, periods }: Source, seen: { date: boolean; clock: boolean }): void {
@@ -123,7 +134,7 @@ export async function foldPeriods<State>(
       return {
         key,
         state,
-        ...(itemTexts && { itemTexts: Array.from(ofWhole, (item) => itemTexts[item]) }),
+        ...(itemTexts && { itemTexts: itemTexts.map((part) => partOf(part, ofWhole)) }),
         ...(itemHashes && { itemHashes: ofWhole.map((item) => itemHashes[item]) }),
         ...(itemKeys && { itemKeys: BigUint64Array.from(ofWhole, (item) => itemKeys[item]) }),
       };

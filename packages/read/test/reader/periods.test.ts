@@ -87,11 +87,12 @@ test("each period of each group is what its rows give alone, with its own items"
       await tallyFiles({ files, where: `arm || ' ' || served_on = '${key}'`, itemTexts: true })
     ).groups;
     expect(canonical(tally)).toEqual(canonical(alone.tally));
-    const clicksOf = ({ cells }, texts) =>
+    const clicksOf = ({ cells }, [{ texts, numbers }]) =>
       Array.from(
         cells.items,
-        (item: number, at) => `${texts[item]} ${cells.ranks[at]} ${cells.clicks[at]}`,
+        (item: number, at) => `${texts[numbers[item]]} ${cells.ranks[at]} ${cells.clicks[at]}`,
       ).sort();
+    expect(itemTexts[0].texts.toSorted()).toEqual(alone.itemTexts[0].texts.toSorted());
     expect(clicksOf(tally, itemTexts)).toEqual(clicksOf(alone.tally, alone.itemTexts));
   }
 });
