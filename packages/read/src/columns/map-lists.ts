@@ -67,7 +67,7 @@ export async function inListShape(
   // An id in braces is a GUID, and a time may hold the separator.
   const [first = ""] =
     column.kind === "text" && !column.isList ? await sampleColumn(database, table, column) : [];
-  return first.startsWith("[") ? asList(column, separator) : column;
+  return first.trimStart().startsWith("[") ? asList(column, separator) : column;
 }
 
 function valuesOf({ values }: Mapping): [ValueRole, Column][] {

@@ -225,3 +225,15 @@ test("an Arrow file can be filtered", async () => {
   );
   await expectRefusal(file, { where: "false" }, /keeps none/);
 });
+
+test.each([
+  ["tidy", (entries: unknown[]) => `[${entries.join(",")}]`],
+  ["padded", (entries: unknown[]) => ` [ ${entries.join(" , ")} ] `],
+  ["spaced with no-break spaces", (entries: unknown[]) => `[${entries.join(",\u00a0")}]`],
+])("printed lists may be %s", async (_, print) => {
+  const rows = ROWS.map((row, at) => ({ ...row, item: `item ${at % 7}` }));
+  const lines = asLists(rows).map(({ feed, items, ranks, clicks }) =>
+    [feed, ...[items, ranks, clicks].map(print)].join("\t"),
+  );
+  await expectRows(save("log.tsv", `feed\titems\tranks\tclicks\n${lines.join("\n")}\n`), {}, rows);
+});
