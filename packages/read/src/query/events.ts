@@ -1,3 +1,4 @@
+import { literal } from "../duckdb/quote";
 import type { Column } from "../files/table";
 import { isAmong } from "./id-rules";
 
@@ -22,9 +23,8 @@ export function eventOf(column: Column): string {
 
 /** SQL for whether a row of an event log is one of these events. It is never null. */
 export function isEvent(column: Column, words: readonly string[]): string {
-  const text = `${column.sql}::VARCHAR`;
   const others = [...EVENT_WORDS.impression, ...EVENT_WORDS.click].filter((word) => !words.includes(word));
-  // Most rows spell a usual word as it is spelt here, and need no trimming.
-  return `CASE WHEN ${isAmong(text, words)} THEN true WHEN ${isAmong(text, others)} THEN false
-    ELSE ${isAmong(eventOf(column), words)} END`;
+  const usual = [...words, ...others].map(literal).join(", ");
+  // Most rows hold a usual word, and are spared trimming, which is slow.
+  return `coalesce(list_position([${usual}], lower(${column.sql}::VARCHAR)) <= ${words.length}, ${isAmong(eventOf(column), words)})`;
 }
