@@ -8,7 +8,7 @@ import { plans } from "./plans.mjs";
 import { policies } from "./policies.mjs";
 import { budget, severity } from "./position-bias.mjs";
 import { fitted, rankers } from "./rankers.mjs";
-import { readers } from "./readers.mjs";
+import { clicked, readers } from "./readers.mjs";
 import { rerankings } from "./rerankings.mjs";
 import { slates } from "./slates.mjs";
 
@@ -24,6 +24,7 @@ const tables = {
   sound,
   flaws,
   readers,
+  clicked,
   plans,
   diversity,
   groups,

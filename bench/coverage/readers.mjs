@@ -1,5 +1,5 @@
 import { fitClickModel, judgeItems, valueRerankings } from "../../packages/clickmodels/dist/index.js";
-import { simulate } from "../../packages/clickmodels/test/simulate.mjs";
+import { mean, rowsWhere, simulate } from "../../packages/clickmodels/test/simulate.mjs";
 import { covers, decimal, halfWidth, percent } from "./measure.mjs";
 
 export const readers = {
@@ -33,6 +33,34 @@ export const readers = {
       covers(cost, truth),
       cost.estimate - truth,
       halfWidth(cost),
+    ];
+  },
+};
+
+export const clicked = {
+  title: "Relevance, from only the feeds with a click",
+  scenarios: {
+    "Position only": {},
+    "Rare clicks": { base: 0.08, feeds: 20_000 },
+    "Unequal readers": { base: 0.15, keenness: 1 },
+    "Stop after a click": { stop: 0.7 },
+  },
+  columns: { "Under the true curve": percent, "Over the truth": decimal, "Under a model": percent },
+  trial(settings, seed) {
+    const { log: whole, appeals } = simulate({ ...settings, seed });
+    const counts = new Map();
+    for (const [row, feed] of whole.feeds.entries())
+      counts.set(feed, (counts.get(feed) ?? 0) + whole.clicks[row]);
+    const log = rowsWhere(whole, (row) => counts.get(whole.feeds[row]) > 0);
+    const feedsByClicks = new Array(7).fill(0);
+    for (const count of counts.values()) if (count > 0) feedsByClicks[count]++;
+    const covered = ({ items, low, high }) =>
+      items.map((item, at) => covers({ interval: { low: low[at], high: high[at] } }, appeals[item]));
+    const byCurve = judgeItems({ severity: 1, feedsByClicks, ...log });
+    return [
+      covered(byCurve),
+      mean(byCurve.relevance) / mean(appeals),
+      covered(judgeItems({ model: fitClickModel(log), ...log })),
     ];
   },
 };

@@ -8,6 +8,7 @@ export {
 } from "@feedaudit/contract";
 export { type FitOptions, fitClickModel, refitAppeals } from "./fit/fit-click-model";
 export { MAX_FIT_ROWS } from "./fit/training-log";
+export { widenFall } from "./fit/widen-fall";
 export type { Columns } from "./input/rows";
 export { type CorrectedClicks, correctClicks } from "./judge/correct-clicks";
 export type { GivenExposure, LookSource } from "./judge/exposure";

@@ -69,6 +69,18 @@ test.each([
   expect(scores).toEqual(scores.toSorted((one, other) => other - one));
 });
 
+test("items served once get the appeal of their own row, though their feeds are pooled", () => {
+  const { log } = simulate({ feeds: 3000, catalogue: 1_000_000 });
+  const { fitted } = fitClickModel({ ...log, model: "position", unequalReaders: false });
+  expect(new Set(fitted.items)).toEqual(new Set(log.items));
+  const appealOf = new Map(fitted.items.map((item, at) => [item, fitted.appeals[at]]));
+  const onTop = (click) =>
+    log.items
+      .filter((_, row) => log.ranks[row] === 1 && log.clicks[row] === click)
+      .map((item) => appealOf.get(item));
+  expect(mean(onTop(1))).toBeGreaterThan(mean(onTop(0)) + 0.03);
+});
+
 test("the held-out score is what new feeds give, even where most items are seen once or twice", () => {
   const { log } = simulate({ stop: 0.5, catalogue: 40_000, feeds: 16_000 });
   const [train, fresh] = [0, 1].map((half) => rowsWhere(log, (row) => log.feeds[row] % 2 === half));

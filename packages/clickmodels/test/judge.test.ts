@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { correctClicks, fitClickModel, Judge, judgeItems } from "../src/index";
+import { correctClicks, fitClickModel, Judge, judgeItems, widenFall } from "../src/index";
 import { mean, random, rowsWhere, shuffled, simulate } from "./simulate.mjs";
 
 const coverage = ({ items, low, high }, appeals) =>
@@ -158,4 +158,15 @@ test("the feeds that a log lacks bring relevance down by the share that was kept
   expect(all.relevance[0]).toBeCloseTo(0.25, 3);
   expect(all.high).toEqual(kept.high);
   expect(judgeItems({ ...cells, feedsByClicks: [5, 3, 1] }).low).toEqual(kept.low);
+});
+
+test("more doubt about the fall with rank widens the judgments of items served low, and moves none", () => {
+  const { log } = simulate({ feeds: 2000, catalogue: 30 });
+  const model = fitClickModel({ ...log, model: "position", unequalReaders: false });
+  const [plain, doubted] = [model, widenFall({ model, error: 0.3 })].map((each) =>
+    judgeItems({ model: each, ...log }),
+  );
+  expect(doubted.relevance).toEqual(plain.relevance);
+  const lowest = plain.usualRanks.indexOf(Math.max(...plain.usualRanks));
+  expect(doubted.low[lowest]).toBeLessThan(0.8 * plain.low[lowest]);
 });

@@ -4,6 +4,7 @@ import {
   fitClickModel,
   predictClicks,
   refitAppeals,
+  widenFall,
 } from "@feedaudit/clickmodels";
 import { type Assumption, type Refusal, refuse } from "@feedaudit/contract";
 import {
@@ -36,6 +37,15 @@ export interface CheckedReaders {
 
 /** Readers are well measured on this many rows, and a fit takes time in proportion. */
 const FIT_ROWS = 2 ** 18;
+
+/**
+ * A ranker that knows each reader steepens the fall with rank long before its check fires. On simulated tastes, each
+ * unit of the check's `z` came with a bias of about twice `ERRORS_PER_Z` standard errors, so a hint widens the intervals
+ * by that. The cap is for logs whose errors are large already.
+ */
+const HINT_Z = 1;
+const ERRORS_PER_Z = 1.8;
+const MOST_HIDDEN_FALL = 0.2;
 
 const CONFOUNDED = refuse(
   "rank-confounded",
@@ -98,5 +108,9 @@ export function fitReaders(
   if (model.refusal || [company, context].some((check) => check.status === "ok" && check.verdict === "found"))
     return { readers: CONFOUNDED, flaws, corrections };
   if (isSplit) model = refitAppeals({ model, ...fewerFeeds(sample) });
+  if (company.status === "ok" && company.z > HINT_Z) {
+    const error = ERRORS_PER_Z * company.z * model.behaviour.fallWithRank.standardError;
+    model = widenFall({ model, error: Math.min(error, MOST_HIDDEN_FALL) });
+  }
   return { readers: accept(model, corrections), flaws, corrections };
 }

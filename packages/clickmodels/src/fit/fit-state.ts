@@ -17,7 +17,7 @@ import { type Terms, termsOff } from "../readers/terms";
 import type { TrainingLog } from "./training-log";
 
 /** Where a fit stands. Without `appeals`, each row has the prior's. */
-export interface Position {
+export interface Standpoint {
   terms: Terms;
   prior: Prior;
   appeals?: Float64Array;
@@ -48,8 +48,8 @@ export class FitState {
     this.evidence = zeros(EVIDENCE, log.lastRank + log.repeated.length);
   }
 
-  /** Takes up a position, unless it is there already. */
-  start({ terms, prior, appeals }: Position): this {
+  /** Takes up a standpoint, unless it is there already. */
+  start({ terms, prior, appeals }: Standpoint): this {
     if (terms === this.terms && prior === this.prior) return this;
     const { items, features } = this.log;
     this.terms = terms;

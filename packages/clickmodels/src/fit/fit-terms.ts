@@ -1,10 +1,10 @@
 import { clamp, dot } from "../algebra";
 import { type TermName, termOf } from "../readers/terms";
-import type { FitState, Position } from "./fit-state";
+import type { FitState, Standpoint } from "./fit-state";
 import { covarianceOf, newtonStep } from "./newton";
 import type { Scoring } from "./scoring";
 
-export interface Fit extends Required<Position> {
+export interface Fit extends Required<Standpoint> {
   /** The terms that were fitted, and their covariance. */
   names: TermName[];
   covariance: number[][];
@@ -43,7 +43,7 @@ function advance(
   return share * longest;
 }
 
-function snapshotOf(state: FitState): Required<Position> & { heldOut: Float64Array; total: number } {
+function snapshotOf(state: FitState): Required<Standpoint> & { heldOut: Float64Array; total: number } {
   return { terms: state.terms, prior: state.prior, appeals: state.appeals.slice(), ...state.heldOut() };
 }
 
@@ -91,6 +91,6 @@ export function fitTerms(scoring: Scoring, terms: TermName[], toBeat: number): F
     (sum, name, at) => sum + 1 - covariance[at][at] / termOf(name).spread ** 2,
     0,
   );
-  const { total, ...position } = now;
-  return { ...position, names, covariance, score: total - optimism, converged };
+  const { total, ...standpoint } = now;
+  return { ...standpoint, names, covariance, score: total - optimism, converged };
 }

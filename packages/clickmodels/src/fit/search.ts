@@ -3,7 +3,7 @@ import { FEATURES } from "../appeal/features";
 import { flatPrior } from "../appeal/prior";
 import { curveTerms, MODELS, type ModelName, type TermName, termsOff } from "../readers/terms";
 import { type Candidate, CLEAR_LEAD, contenders } from "./compare";
-import type { FitState, Position } from "./fit-state";
+import type { FitState, Standpoint } from "./fit-state";
 import { fitTerms } from "./fit-terms";
 import { newtonStep, type Quadratic } from "./newton";
 import type { Scoring } from "./scoring";
@@ -37,7 +37,7 @@ class Search {
     return [...curve, ...MODELS[name], ...(unequalReaders ? (["keenness"] as const) : [])];
   }
 
-  fit(name: ModelName, unequalReaders: boolean, from: Position): Candidate {
+  fit(name: ModelName, unequalReaders: boolean, from: Standpoint): Candidate {
     const { state, candidates, wanted = name, unequal = unequalReaders } = this;
     const names = this.termsOf(name, unequalReaders);
     const terms = { ...termsOff(), dropped: Number(state.log.onlyClickedFeeds) };
@@ -97,7 +97,7 @@ class Search {
   }
 }
 
-function firstGuess({ log }: FitState): Position {
+function firstGuess({ log }: FitState): Standpoint {
   const byRank = new Float64Array(log.lastRank + 1).map((_, rank) => rank ** -FIRST_SLOPE);
   const looks = new Float64Array(log.ranks.length);
   for (let place = 0; place < looks.length; place++) looks[place] = byRank[log.ranks[place]];
@@ -109,7 +109,7 @@ function firstGuess({ log }: FitState): Position {
  * Without the unclicked feeds, eager readers who stop differ little from idle ones who go on, and no step leads from the
  * one fit to the other. So the first get a start of their own.
  */
-function eagerReaders({ terms, prior }: Position): Position {
+function eagerReaders({ terms, prior }: Standpoint): Standpoint {
   const coefficients = prior.coefficients.with(0, prior.coefficients[0] + Math.LN2);
   const flatter = { ...termsOff(), slope: Math.min(terms.slope, FIRST_SLOPE) };
   return { terms: { ...flatter, stopAtTop: 0.5, stopFarDown: 0.5 }, prior: { ...prior, coefficients } };
