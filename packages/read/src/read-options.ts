@@ -93,7 +93,7 @@ export interface PassOptions extends Pick<ReadOptions, "item" | "score" | "viewp
   queryInItem?: boolean;
   /** Lets an item have several viewpoints, which a batch then gives by `viewpointOffsets`. Otherwise they are an error. */
   severalViewpoints?: boolean;
-  /** Gives each group the text of its items by number: a JSON array of the key's parts, alike in every format. */
+  /** Gives each group the texts of its items' ids, for each column of the id. */
   itemTexts?: boolean;
   /** Gives each batch its rows' `queries`, where the log has that column, and the read the texts of those met in five feeds or more. */
   queryTexts?: boolean;

@@ -10,8 +10,8 @@ import type { Scoring } from "./scoring";
 
 const NAMED: ModelName[] = ["position", "ubm", "dcm", "budget", "dbn", "trust"];
 
-/** A model may rival the leader if it was at least this promising, as a share of the leader's promise. */
-const NEARLY_AS_PROMISING = 0.6;
+/** The share of the best promise that another model needs to be fitted. A simpler one wins a tie, so it needs less. */
+const NEARLY_AS_PROMISING = { simpler: 0.6, other: 0.8 };
 /** A score test can understate a gain by about this factor. */
 const SLACK = 1.5;
 /** Keenness stays in a model that would lose this much log-likelihood without it. */
@@ -136,14 +136,20 @@ export function fitCandidates(scoring: Scoring, wanted?: ModelName, unequal?: bo
 
   const leader = search.leader();
   const others = forecasts
-    .filter(({ promise }) => promise > NEARLY_AS_PROMISING * first.promise - CLEAR_LEAD)
+    .map((other) => ({
+      ...other,
+      isSimpler: search.termsOf(other.name, other.unequalReaders).length < leader.names.length,
+    }))
+    .filter(
+      ({ promise, isSimpler }) =>
+        promise > NEARLY_AS_PROMISING[isSimpler ? "simpler" : "other"] * first.promise - CLEAR_LEAD,
+    )
     .map((other) => ({
       ...other,
       gain: Math.max(0, search.promise(leader, other.name, other.unequalReaders)),
     }));
   search.fitEither("general", leader.unequalReaders, leader);
-  for (const { name, unequalReaders, gain } of others) {
-    const isSimpler = search.termsOf(name, unequalReaders).length < leader.names.length;
+  for (const { name, unequalReaders, isSimpler, gain } of others) {
     if (search.has(name, unequalReaders) || !(isSimpler || gain > 0)) continue;
     const bound = { ...leader, score: leader.score + SLACK * gain + (isSimpler ? leader.names.length : 0) };
     if (contenders([bound, ...candidates], state.log).includes(bound))
