@@ -49,7 +49,7 @@ export function rankersResult(
     const assumptions = [...target.assumptions];
     if (!assumptions.some(({ code }) => code === "fitted-to-log")) assumptions.push(heldOut(known.isChecked));
     if (known.unscored[index] > 0) {
-      const message = `Served rows that the target's file does not score (${known.unscored[index].toLocaleString("en")}) go last, in their served order.`;
+      const message = `Served rows that the target's file does not score (${known.unscored[index].toLocaleString("en")}) go last, in their served order. If it should have them, check that ids are written alike.`;
       assumptions.push({ code: "unscored-rows", message });
     }
     return { ...target, queries: target.queries && named(target.queries, known), assumptions };

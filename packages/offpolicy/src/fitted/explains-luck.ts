@@ -41,6 +41,8 @@ const NONE: Evidence = {
   ownVariance: 0,
 };
 
+/** Fitting takes one item's luck for each trait, and in simulations the second round of weights took two fifths more. */
+const ITEMS_SPENT = 1.4 * TRAITS;
 const FEWEST_ITEMS = 20;
 const ITEMS_IN_BAND = 60;
 /** A predicted rate counts as at least this share of the mean, so that no item's weight is huge. */
@@ -143,8 +145,7 @@ function weigh(items: Item[]): Evidence {
     evidence.ownExcess += shift;
     squares += shift * shift;
   });
-  // Each fitted weight takes one item's luck with it.
-  const spent = Math.min(0.9, (TRAITS * evidence.variance) / (2 * evidence.luck ** 2)) || 0;
+  const spent = Math.min(0.9, (ITEMS_SPENT * evidence.variance) / (2 * evidence.luck ** 2)) || 0;
   evidence.excess += spent * evidence.luck;
   evidence.luck *= 1 - spent;
   evidence.variance *= 1 - spent;

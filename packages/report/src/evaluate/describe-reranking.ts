@@ -51,9 +51,11 @@ function basisOf(result: RankerResult): Fact {
 }
 
 /** How a target's rows differ from those served. */
-function gapsOf({ notShown, unserved }: RankerResult): Fact[] {
+function gapsOf({ notShown, unserved, assumptions }: RankerResult): Fact[] {
+  const unscored = assumptions.find(({ code }) => code === "unscored-rows");
   const blank = notShown.blankFeeds > 0 ? `, which leaves ${counted(notShown.blankFeeds, "feed")} blank` : "";
   return facts(
+    unscored && ["Not scored", unscored.message],
     notShown.rows > 0 && [
       "Not shown",
       `${percent(notShown.share)} of the served rows have no place in it${blank}`,
