@@ -55,6 +55,7 @@ const PAGES = {
   rankers: "evaluate searched.csv --target-score item,rank,a_ranker_with_a_rather_long_name_v2 --severity 1",
   policy: "evaluate logged.parquet --target uniform",
   diversity: "diversity labelled.csv --viewpoint topic --floor 0.7",
+  floors: "rerank labelled.csv --viewpoint topic --floor 0.6,0.8 --where feed<1000 --severity 1",
   rank: "rank --relevance 0.9,0.45,0.25,0.15 --slots 8 --floor 0.7 --measure rao --blind",
   "50-by-50": `rank --relevance ${fifty} --slots 50 --floor 0.7 --gap 0.01`,
   "study-form": "study form plain.csv cascade.parquet shuffled.parquet",
