@@ -7,7 +7,7 @@ export function change(share: number, decimals: number = 1): string {
   return Number.parseFloat(written) > 0 ? `+${written}` : written;
 }
 
-export function times(
+function times(
   { estimate, standardError, interval: { low, high, level } }: Estimate,
   factor: number,
 ): Estimate {
