@@ -20,7 +20,7 @@ const LONGEST_LABEL = 22;
 
 export function plotDots({ x, series = [], rows, markers = [], band }: DotChart): Plot {
   const labels = rows.map((row) => shortened(row.label, LONGEST_LABEL));
-  const left = 22 + 6.6 * Math.max(...labels.map((text) => stringWidth(text)));
+  const left = 22 + 7.2 * Math.max(...labels.map((text) => stringWidth(text)));
   const middle = (row: number): number => (row + 0.5) * ROW_HEIGHT;
   const spans = rows.map(({ values, interval }, row) => {
     const ends = (interval ? [interval.low, interval.high] : values).filter((value) => fits(value, x));
