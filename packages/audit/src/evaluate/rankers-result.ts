@@ -12,6 +12,8 @@ interface Known {
   unscored: number[];
   /** Whether the check for a fitted target could run. */
   isChecked: boolean;
+  /** What the log says against a severity that was given. */
+  doubts?: Assumption[];
 }
 
 function heldOut(isChecked: boolean): Assumption {
@@ -21,13 +23,14 @@ function heldOut(isChecked: boolean): Assumption {
   return { code: "held-out", message: `The target was made without this log's clicks. ${check}` };
 }
 
-function withNextStep(refusal: Refusal, { columns }: Source): Refusal {
+function withNextStep(refusal: Refusal, { source: { columns }, doubts = [] }: Known): Refusal {
   if (refusal.reason !== "fitted-to-log") return refusal;
   const kept = columns.time?.[0]
     ? `the rows whose ${JSON.stringify(columns.time[0])} is after its training data`
     : "the later rows";
   const step = `To keep only ${kept}, pass \`where\`. If it never saw these clicks, \`force\` values it all the same.`;
-  return { ...refusal, message: `${refusal.message} ${step}` };
+  // Too steep a severity makes honest clicks look too many.
+  return { ...refusal, message: [refusal.message, step, ...doubts.map(({ message }) => message)].join(" ") };
 }
 
 function named({ compared, gains, losses }: ChangedQueries, { queryTexts }: Known): ChangedQueries<string> {
@@ -42,11 +45,10 @@ export function rankersResult(
   compared: ComparedRerankings<RerankingEvaluation | ModelledEvaluation<number>> | Refusal,
   known: Known,
 ): RankerResult | ComparedRankers | RefusedTargets {
-  if (compared.status === "refused") return { ...withNextStep(compared, known.source), names: known.names };
+  if (compared.status === "refused") return { ...withNextStep(compared, known), names: known.names };
   const targets = compared.targets.map((target, index) => {
-    if (target.status === "refused")
-      return { ...target, message: withNextStep(target, known.source).message };
-    const assumptions = [...target.assumptions];
+    if (target.status === "refused") return { ...target, message: withNextStep(target, known).message };
+    const assumptions = [...(known.doubts ?? []), ...target.assumptions];
     if (!assumptions.some(({ code }) => code === "fitted-to-log")) assumptions.push(heldOut(known.isChecked));
     if (known.unscored[index] > 0) {
       const message = `Served rows that the target's file does not score (${known.unscored[index].toLocaleString("en")}) go last, in their served order. If it should have them, check that ids are written alike.`;

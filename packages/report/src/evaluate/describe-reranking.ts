@@ -80,6 +80,12 @@ function summarise(result: RankerResult, earned: Earned): string {
   );
 }
 
+/** What must be read before the figures. */
+function caution({ assumptions }: RankerResult, isForced: boolean | undefined): string {
+  const doubt = assumptions.find(({ code }) => code === "steeper-than-clicks");
+  return (isForced ? `${FORCED} ` : "") + (doubt ? `${doubt.message} ` : "");
+}
+
 function overFeeds({ feeds, unit }: RankerResult, earned: Earned): string {
   return `${capital(earned)} per ${unit}, over ${counted(feeds, unit)}`;
 }
@@ -100,7 +106,7 @@ export function describeReranking(result: RankerResult, earned: Earned): Part {
   return {
     standing: result.forced ? "forced" : "answer",
     headline: `${name === undefined ? "The new ranking" : inQuotes(name)} ${outcome}.`,
-    finding: (result.forced ? `${FORCED} ` : "") + capital(summarise(result, earned)),
+    finding: caution(result, result.forced) + capital(summarise(result, earned)),
     highlights: [
       highlight(`Change in ${earned}`, gainOf(result), change),
       highlight(`As served, per ${unit}`, logged, brief),
@@ -158,7 +164,7 @@ export function describeRerankings({ targets, differences }: ComparedRankers, ea
   return {
     standing: isForced ? "forced" : "answer",
     headline,
-    finding: `${isForced ? `${FORCED} ` : ""}With ${inQuotes(leader.name)}, ${summarise(leader, earned)}`,
+    finding: `${caution(leader, isForced)}With ${inQuotes(leader.name)}, ${summarise(leader, earned)}`,
     highlights: ranked
       .slice(0, 3)
       .map((target) =>

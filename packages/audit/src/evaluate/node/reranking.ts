@@ -3,6 +3,7 @@ import { type Cells, type Survey, TallyBuilder } from "@feedaudit/logs";
 import type { ComparedRerankings, Exposure, FeedEnds } from "@feedaudit/offpolicy";
 import type { Fold, Folded, LogHandle, Needs, Source } from "@feedaudit/read";
 import { withWayThrough } from "../../exposure/basis";
+import { ClickFall } from "../../exposure/click-fall";
 import type { FittedReaders } from "../../exposure/fit-readers";
 import { readersForMoves } from "../../exposure/gated-readers";
 import { foldAgain } from "../../exposure/node/read-again";
@@ -69,13 +70,22 @@ async function underGivenExposure(
     if (length || exposure?.status !== "ok") return length;
     return exposure.assumptions.some(({ code }) => code === "length-scrolled") ? "scrolled" : "served";
   });
-  const read = (extra: Needs): Promise<Folded<{ group: ComparedGroup; tally?: TallyBuilder }>> =>
+  // Only those who scroll reach the lower ranks of a scrolled log, so its raw clicks hardly fall.
+  const isDoubted = severity !== undefined && length !== "scrolled";
+  const read = (
+    extra: Needs,
+  ): Promise<Folded<{ group: ComparedGroup; tally?: TallyBuilder; fall: ClickFall }>> =>
     log.fold(
       {
         columns: { ...extra, ...fold.columns },
-        start: (key) => ({ group: fold.start(key), tally: extra.item && new TallyBuilder() }),
-        add({ group, tally }, batch) {
+        start: (key) => ({
+          group: fold.start(key),
+          tally: extra.item && new TallyBuilder(),
+          fall: new ClickFall(),
+        }),
+        add({ group, tally, fall }, batch) {
           fold.add(group, batch);
+          if (isDoubted) fall.add(batch);
           tally?.add({ items: batch.items, ranks: batch.ranks, clicks: batch.clicks });
         },
       },
@@ -86,7 +96,7 @@ async function underGivenExposure(
     if (error instanceof FileError || error instanceof LimitError) return read({});
     throw error;
   });
-  return reportGroups(folded, ({ key, state: { group, tally } }) => {
+  return reportGroups(folded, ({ key, state: { group, tally, fall } }) => {
     group.checkRanks(options, folded.source);
     const exposure = saved && forReward(saved(key), options);
     const compared = group.comparison.finish({ severity, exposure, force, cells: tally?.finish().cells });
@@ -95,6 +105,7 @@ async function underGivenExposure(
       names: rankers.names,
       unscored: group.unscored,
       isChecked: tally !== undefined,
+      doubts: isDoubted ? fall.doubtsAbout(severity) : [],
     });
   });
 }

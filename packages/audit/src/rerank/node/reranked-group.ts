@@ -3,7 +3,7 @@ import { RerankingComparison, type RerankingEvaluation, type TargetColumns } fro
 import type { MeasureOptions } from "@feedaudit/ranking";
 import type { Batch } from "@feedaudit/read";
 import { ReadersValuer } from "../../evaluate/node/by-readers";
-import { ClickFall } from "../click-fall";
+import { ClickFall } from "../../exposure/click-fall";
 import { FeedReorderer, type ScoredFeeds } from "../reorder-feeds";
 import type { ClickCost, RerankingsResult } from "../result";
 import type { FloorBasis } from "./bases";
