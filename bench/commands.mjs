@@ -82,6 +82,26 @@ export async function commands({ log, rows, repeats, folder }) {
   }
 }
 
+/** A command split into 1,000 groups, beside the same on the whole log. */
+export async function groups({ log, rows, repeats }) {
+  const printRow = startTable("1,000 groups, whole process", [
+    "Command",
+    "Rows",
+    "Time",
+    "Memory",
+    "Against no split",
+  ]);
+  for (const size of [12_000, rows / 10, rows]) {
+    const path = await log("grouped", size, "parquet");
+    for (const [name, ...flags] of [["audit"], ["evaluate", "--target-rank", "proposed_rank"]]) {
+      const splits = [[], ["--by", "segment"]].map((by) => feedaudit(name, path, ...flags, ...by));
+      const [whole, split] = sideBySide(splits, repeats);
+      const ratio = (split.seconds / whole.seconds).toFixed(1);
+      printRow(`\`${name}\``, millions(size), duration(split.seconds), memory(split), ratio);
+    }
+  }
+}
+
 export function startUp({ repeats, folder }) {
   const printRow = startTable("Without a log, whole process", ["Command", "Time"]);
   const jobs = {

@@ -18,6 +18,10 @@ const KINDS = {
     columns: ", 'red shoes ' || md5(query::TEXT)[:10] AS query",
     textIds: true,
   },
+  grouped: {
+    simulation: () => ({ popularity: 1 }),
+    columns: ", 'segment ' || hash(feed) % 1000 AS segment, 13 - rank AS proposed_rank",
+  },
   "every-column": {
     columns: `, (rank * 5) % 12 + 1 AS proposed_rank, 'topic ' || item % 8 AS topic,
       0.00001 + (item % 10) / 450000 AS propensity`,

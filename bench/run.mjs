@@ -1,14 +1,25 @@
 import { cpus, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
 import { Command } from "commander";
-import { audits, commands, judging, scaling, startUp } from "./commands.mjs";
+import { audits, commands, groups, judging, scaling, startUp } from "./commands.mjs";
 import { generatedLog } from "./inputs.mjs";
 import { library } from "./library.mjs";
 import { ranking } from "./ranking.mjs";
 import { rerank } from "./rerank.mjs";
 import { shapes } from "./shapes.mjs";
 
-const SUITES = { audits, commands, judging, "start-up": startUp, scaling, shapes, library, ranking, rerank };
+const SUITES = {
+  audits,
+  commands,
+  groups,
+  judging,
+  "start-up": startUp,
+  scaling,
+  shapes,
+  library,
+  ranking,
+  rerank,
+};
 
 const collect = (value, earlier) => [...earlier, value];
 const program = new Command("pnpm bench")
