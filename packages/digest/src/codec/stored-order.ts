@@ -124,7 +124,10 @@ function profileOrder({ lengths, clickCounts, rankSums, rankSquareSums }: FeedPr
 function reordered<Table extends Cells | FeedProfiles>(table: Table, order: Uint32Array): Table {
   const places = inverse(order, order.length);
   const columns = Object.entries(table).filter(([, column]) => column !== undefined);
-  return Object.fromEntries(columns.map(([name, column]) => [name, scattered(column, places)])) as Table;
+  return {
+    ...table,
+    ...Object.fromEntries(columns.map(([name, column]) => [name, scattered(column, places)])),
+  };
 }
 
 /** Writing to far places takes half as long as reading from them. */

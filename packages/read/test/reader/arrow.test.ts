@@ -53,7 +53,7 @@ test.each([new Utf8(), new LargeUtf8(), new Utf8View(), new Dictionary(new Utf8(
       files: [feather(rows, { item: vectorFromArray(texts, type) })],
       itemTexts: true,
     });
-    expect(new Set(groups[0].itemTexts?.map((text) => JSON.parse(text)[0]))).toEqual(new Set(texts));
+    expect(new Set(groups[0].itemTexts?.[0].texts)).toEqual(new Set(texts));
   },
 );
 
