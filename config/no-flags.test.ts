@@ -3,8 +3,8 @@ import { basename, join } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
 
-/** `report` writes what the commands print, so it may name their flags. */
-const SPEAKS_TO_THE_TERMINAL = ["cli", "report"];
+/** In a stylesheet, two dashes start a variable. */
+const STYLES = "stylesheet.ts";
 /** A flag, or the start of one whose name is filled in. An SQL comment has a space after its dashes. */
 const FLAG = /(?<![\w-])--([a-z]|$)/;
 
@@ -14,9 +14,9 @@ function textsIn(node: ts.Node): string[] {
 }
 
 // Runs in every package.
-test.skipIf(SPEAKS_TO_THE_TERMINAL.includes(basename(process.cwd())))("no message names a flag", () => {
-  const files = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((file) =>
-    file.endsWith(".ts"),
+test.skipIf(basename(process.cwd()) === "cli")("no message names a flag", () => {
+  const files = readdirSync("src", { recursive: true, encoding: "utf8" }).filter(
+    (file) => file.endsWith(".ts") && !file.endsWith(STYLES),
   );
   const texts = files.flatMap((file) =>
     textsIn(ts.createSourceFile(file, readFileSync(join("src", file), "utf8"), ts.ScriptTarget.Latest, true)),

@@ -95,7 +95,7 @@ export function describeViewpoints(result: FeedDiversity): Section {
       ends(shares, most).map((share) => columns.map(([, cell]) => cell(share))),
     ),
     ...(shares.length > most
-      ? [paragraph(`These are ${most} of ${count(shares.length)} viewpoints; --json gives them all.`)]
+      ? [paragraph(`These are ${most} of ${count(shares.length)} viewpoints; the JSON result has them all.`)]
       : []),
   ];
   const neverServed = absent.length > 0 ? [paragraph(`Never served: ${named(absent)}.`)] : [];
