@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { simulateBatches, TallyBuilder } from "../src";
+import { CellGrid } from "../src/tally/cell-grid";
 
 // Each outgrows the grid of counters at a different point: never, at once, and after some rounds.
 test.each([
@@ -32,4 +33,11 @@ test.each([
       packed(impressions[cell], clicks[cell], displayed[cell]),
   );
   expect([items.length, wrong.length]).toEqual([expected.size, 0]);
+});
+
+test("the grid gives up at its limit, however slowly new places come", () => {
+  const grid = new CellGrid(4);
+  const rows = { items: new Uint32Array(2 ** 17), codes: new Int32Array(2 ** 17), itemCount: 100_000 };
+  const places = Array.from({ length: 30 }, (_, step) => 10 + step);
+  expect(places.find((placeCount) => !grid.tryToCount({ ...rows, placeCount }, 16))).toBe(21);
 });

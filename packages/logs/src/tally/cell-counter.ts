@@ -6,16 +6,11 @@ import { CellWriter } from "./cell-writer";
 import { countersPerCell } from "./coded-rows";
 import { RowCoder } from "./row-coder";
 import type { Cells, FeedProfiles } from "./tally";
+import { span } from "./totals";
 
 const ROWS_AT_A_TIME = 2 ** 14;
 /** The grid may have this many cells for each row so far. Empty ones cost time, unless more rows will fill them. */
 const CELLS_PER_ROW = { early: 16, last: 1 };
-
-function largest(items: Uint32Array, start: number, end: number): number {
-  let found = 0;
-  for (let row = start; row < end; row++) if (items[row] > found) found = items[row];
-  return found;
-}
 
 /** Counts rows by (item, rank, feed length): in a grid for as long as that is small, and then in chains. */
 export class CellCounter {
@@ -51,8 +46,9 @@ export class CellCounter {
       this.waiting += end - start;
       this.items = withRoom(this.items, this.waiting);
       this.codes = withRoom(this.codes, this.waiting);
-      this.items.set(items.subarray(start, end), start + shift);
-      this.itemCount = Math.max(this.itemCount, largest(items, start, end) + 1);
+      const added = items.subarray(start, end);
+      this.items.set(added, start + shift);
+      this.itemCount = Math.max(this.itemCount, span(added));
       if (feedOffsets) this.coder.codeFeeds(log, feedOffsets, first, feed, this.codes, shift);
       else this.coder.codeRows(log, start, end, this.codes, shift);
       start = end;

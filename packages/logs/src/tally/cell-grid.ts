@@ -23,8 +23,8 @@ export class CellGrid {
   /** Counts the rows, unless the grid would grow too large for them. */
   tryToCount({ items, codes, itemCount, placeCount }: CodedRows, cellsPerRow: number): boolean {
     this.rows += items.length;
-    const room = Math.max(this.itemRoom * this.placeCount, Math.min(MOST_CELLS, cellsPerRow * this.rows));
-    if (itemCount * placeCount > room) return false;
+    const room = Math.max(this.itemRoom * this.placeCount, cellsPerRow * this.rows);
+    if (itemCount * placeCount > Math.min(MOST_CELLS, room)) return false;
     if (itemCount > this.itemRoom || placeCount > this.placeCount) this.resize(itemCount, placeCount);
     this.itemCount = itemCount;
     countInGrid(items, codes, placeCount * this.width, this.width, this.counters, this.carries);
