@@ -23,7 +23,6 @@ export type { RankedCandidates, Reranked, RerankRefusal, RerankResult } from "./
 export { bestFeed, type SearchResult } from "./search/best-feed";
 export type { SearchLimits, SearchProgress } from "./search/budget";
 export { costFrontier, type Frontier, type FrontierOptions } from "./search/cost-frontier";
-export type { ServedFeeds } from "./served/feed-mix";
 export {
   type PooledDiversity,
   type PooledDiversityOptions,
@@ -33,6 +32,7 @@ export type { ReaderDiversity } from "./served/reader-mixes";
 export type { ExposureRefusal } from "./served/refusals";
 export type { ServedDiversityOptions, ServedDiversityResult } from "./served/result";
 export { ServedDiversity } from "./served/served-diversity";
+export type { ServedFeeds } from "./served/served-feeds";
 export type { Spread } from "./served/spread";
 export { type FloorOptions, feedsUnderFloor } from "./served/under-floor";
 export type { ViewpointShare } from "./served/viewpoint-shares";

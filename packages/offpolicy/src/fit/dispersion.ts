@@ -1,4 +1,4 @@
-import { gammaTail, normalCritical, studentCritical } from "../statistics/distributions";
+import { chiSquaredTail, normalCritical, studentCritical } from "../statistics/distributions";
 import { totalsBy } from "./levels";
 import type { Fit } from "./newton";
 
@@ -38,10 +38,6 @@ const DOMINANT_SHARE = 0.05;
 const MIN_EXPECTED_CLICKS = 5;
 /** An item with fewer clicks has a score too far from normal for Cochran's test. */
 const MIN_TESTED_CLICKS = 10;
-
-function chiSquaredTail(statistic: number, degreesOfFreedom: number): number {
-  return degreesOfFreedom > 0 ? gammaTail(statistic, degreesOfFreedom, 2 * degreesOfFreedom) : 1;
-}
 
 /** Pearson's test of the cells of these items against the fit. It sees overdispersion inside a single item. */
 function pearsonTail({ design, point }: Fit, items: number[]): number {

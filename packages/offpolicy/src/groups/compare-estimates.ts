@@ -1,7 +1,7 @@
 import { checkOptionNames, InputError, type Interval } from "@feedaudit/contract";
 import { COUNT, checkNumber } from "../input/columns";
 import { levelOfEach } from "../statistics/comparisons";
-import { gammaTail, normalCritical, normalTail } from "../statistics/distributions";
+import { chiSquaredTail, normalCritical, normalTail } from "../statistics/distributions";
 import { checkLevel, type LevelOption } from "../statistics/intervals";
 import { type GroupEstimate, pool, type Sided, sidedEstimates, varianceToward } from "./pool";
 
@@ -35,10 +35,6 @@ export interface Heterogeneity {
 }
 
 const HALVINGS = 50;
-
-function chiSquaredTail(value: number, degrees: number): number {
-  return value > 0 ? gammaTail(value, degrees, 2 * degrees) : 1;
-}
 
 /** The estimate that lies most standard errors from the pool of the others. */
 function farthest(estimates: readonly Sided[]): { outlier: Sided; z: number } {

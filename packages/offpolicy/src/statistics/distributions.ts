@@ -20,6 +20,12 @@ export function gammaTail(value: number, mean: number, variance: number): number
   return (jStat.gamma.pdf(value, shape, scale) * scale) / (1 - ((shape - 1) * scale) / value);
 }
 
+/** The upper tail of chi-squared. It is 1 where there is nothing to test. */
+export function chiSquaredTail(statistic: number, degreesOfFreedom: number): number {
+  if (!(statistic > 0 && degreesOfFreedom > 0)) return 1;
+  return gammaTail(statistic, degreesOfFreedom, 2 * degreesOfFreedom);
+}
+
 /** The chance that a standard normal exceeds `z`, from the tail itself so that it keeps its digits. */
 export function normalTail(z: number): number {
   return z > 0 ? gammaTail(z * z, 1, 2) / 2 : 1 - gammaTail(z * z, 1, 2) / 2;

@@ -1,6 +1,6 @@
 import { InputError } from "@feedaudit/contract";
 import { checkLength } from "../arguments";
-import type { ServedFeeds } from "./feed-mix";
+import type { ServedFeeds } from "./served-feeds";
 
 export function checkBatch(batch: ServedFeeds): void {
   const { feedOffsets, ranks, viewpoints, viewpointOffsets, readers, feedHashes } = batch;

@@ -1,7 +1,7 @@
 import { sum } from "../algebra/vectors";
 import { FLOOR_TOLERANCE } from "../feeds/problem";
 import { meetsFloor } from "../feeds/score";
-import { MAX_LABELS } from "./feed-mix";
+import { MAX_LABELS } from "./served-feeds";
 import { withRoom } from "./sums";
 
 /**

@@ -11,7 +11,6 @@ import {
   type MeasureOptions,
   measureName,
 } from "../measures/measure";
-import { checkLabelCount } from "./feed-mix";
 import {
   type ExposureRefusal,
   noExposure,
@@ -20,6 +19,7 @@ import {
   rankWithoutExposure,
   singleViewpoint,
 } from "./refusals";
+import { checkLabelCount } from "./served-feeds";
 
 /** Impressions by viewpoint and rank, an entry per pair in each array. */
 export interface PooledDiversityOptions extends MeasureOptions, AttentionOptions {

@@ -1,7 +1,7 @@
 import { sum } from "../algebra/vectors";
 import { meetsFloor } from "../feeds/score";
 import type { Measure } from "../measures/measure";
-import type { ServedFeeds } from "./feed-mix";
+import type { ServedFeeds } from "./served-feeds";
 import { scramble } from "./shuffle";
 
 /** How one kind of diversity is spread over readers. */

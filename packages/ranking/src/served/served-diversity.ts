@@ -11,7 +11,7 @@ import {
 import { checkBatch } from "./check-batch";
 import { type CurveError, curveError } from "./curve-error";
 import { addToCluster, FeedMeans, type FeedValues, type Scale } from "./feed-means";
-import { checkLabelCount, FeedMix, type ServedFeeds } from "./feed-mix";
+import { FeedMix } from "./feed-mix";
 import { FloorCount } from "./floor-count";
 import { intervalsAt } from "./margin";
 import { ReaderMixes } from "./reader-mixes";
@@ -31,6 +31,7 @@ import {
   type ServedDiversityResult,
   SHARED_EXPOSURE,
 } from "./result";
+import { checkLabelCount, type ServedFeeds } from "./served-feeds";
 import { shuffledRanks } from "./shuffle";
 import { type Spread, SpreadTally } from "./spread";
 import { addShares, sumsUpTo, ViewpointShares } from "./viewpoint-shares";

@@ -1,4 +1,4 @@
-import type { ServedFeeds } from "./feed-mix";
+import type { ServedFeeds } from "./served-feeds";
 
 /** Spreads whole numbers, however regular, evenly over 32 bits. The result is signed, which needs no allocation. */
 export function scramble(value: number): number {

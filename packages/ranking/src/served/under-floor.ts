@@ -4,7 +4,8 @@ import { ATTENTION_OPTIONS, type AttentionOptions, attentionCurve } from "../fee
 import { meetsFloor } from "../feeds/score";
 import { createMeasure, MEASURE_OPTIONS, type MeasureOptions } from "../measures/measure";
 import { checkBatch } from "./check-batch";
-import { checkLabelCount, FeedMix, type ServedFeeds } from "./feed-mix";
+import { FeedMix } from "./feed-mix";
+import { checkLabelCount, type ServedFeeds } from "./served-feeds";
 
 /** Diversity is exposed if attention is given, and otherwise displayed. */
 export interface FloorOptions extends MeasureOptions, AttentionOptions {

@@ -2,8 +2,8 @@ import type { Interval } from "@feedaudit/contract";
 import { sum } from "../algebra/vectors";
 import { clusteredError, SHARED_SUMS, SUM } from "./clusters";
 import type { CurveError } from "./curve-error";
-import type { ServedFeeds } from "./feed-mix";
 import { intervalsAt, type Measured } from "./margin";
+import type { ServedFeeds } from "./served-feeds";
 import { addRows, withRoom } from "./sums";
 
 /** What one viewpoint got, over all feeds. A figure is null without attention, or if the viewpoint was never served. */
