@@ -1,4 +1,4 @@
-import { InputError } from "@feedaudit/contract";
+import { InputError, MAX_RANK } from "@feedaudit/contract";
 import { sum } from "./algebra/vectors";
 
 /** What a number must satisfy, and how to say so in an error. */
@@ -19,18 +19,19 @@ export const POSITIVE: NumberRule = {
   accepts: (value) => Number.isFinite(value) && value > 0,
 };
 
-export const FRACTION: NumberRule = {
-  expected: "a number from 0 to 1",
-  accepts: (value) => value >= 0 && value <= 1,
-};
+export function numberBetween(lowest: number, highest: number, noun: string = "a number"): NumberRule {
+  return {
+    expected: `${noun} from ${lowest} to ${highest}`,
+    accepts: (value) => value >= lowest && value <= highest,
+  };
+}
 
+export const FRACTION = numberBetween(0, 1);
 /** It starts at 0.5, so that a significance level such as 0.05 is not taken for one. */
-export const LEVEL: NumberRule = {
-  expected: "a confidence level from 0.5 to 0.9999",
-  accepts: (value) => value >= 0.5 && value <= 0.9999,
-};
+export const LEVEL = numberBetween(0.5, 0.9999, "a confidence level");
+export const RANK = wholeNumber(1, MAX_RANK);
 
-export function wholeNumber(lowest: number, highest: number = Number.POSITIVE_INFINITY): NumberRule {
+export function wholeNumber(lowest: number, highest: number = Infinity): NumberRule {
   return {
     expected: `a whole number${Number.isFinite(highest) ? ` from ${lowest} to ${highest}` : `, ${lowest} or more`}`,
     accepts: (value) => Number.isInteger(value) && value >= lowest && value <= highest,

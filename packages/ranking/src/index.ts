@@ -1,3 +1,9 @@
+// Three jobs share `measures/` and `feeds/attention.ts`, and each can be read without the others:
+//   served/  measures the feeds of a log. Start at `served-diversity.ts`.
+//   rerank/  orders scored candidates under a floor, quickly. Start at `rerank.ts`.
+//   search/  proves the best feed of viewpoints, for a problem from `feeds/`. Start at `best-feed.ts`.
+//            `baselines/` has the heuristics that it is compared with.
+
 export { type Assumption, InputError, type Interval, LimitError, type Refusal } from "@feedaudit/contract";
 export { type MmrOptions, mmrFeed } from "./baselines/mmr";
 export { type PopularityOptions, popularityFeed } from "./baselines/popularity";
@@ -17,7 +23,7 @@ export type { BestFeed, FloorUnreachable, SearchStopped, StopReason } from "./fe
 export { type Catalogue, type FeedProblem, MAX_FEED_SIZE } from "./feeds/problem";
 export { type DiversityOptions, diversity, effectiveViewpoints } from "./measures/diversity";
 export { MEASURES, type MeasureName, type MeasureOptions } from "./measures/measure";
-export { MAX_RERANK_SLOTS, type RerankOptions, type ShareLimit, type Viewpoint } from "./rerank/options";
+export type { RerankOptions, ShareLimit, Viewpoint } from "./rerank/options";
 export { rerank } from "./rerank/rerank";
 export type { RankedCandidates, Reranked, RerankRefusal, RerankResult } from "./rerank/result";
 export { bestFeed, type SearchResult } from "./search/best-feed";

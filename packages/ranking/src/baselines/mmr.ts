@@ -49,7 +49,7 @@ export function mmrBuilder(
     return Array.from({ length: slots }, (_, slot) => {
       const penalty = redundancy === "mean" ? weight / Math.max(1, slot) : weight;
       let chosen = 0;
-      let highest = Number.NEGATIVE_INFINITY;
+      let highest = -Infinity;
       for (let viewpoint = 0; viewpoint < viewpoints; viewpoint++) {
         const score = ((1 - weight) * relevance[viewpoint]) / top - penalty * redundant[viewpoint];
         if (score < highest || (score === highest && relevance[viewpoint] <= relevance[chosen])) continue;

@@ -1,8 +1,15 @@
 import { checkOptionNames, type Refusal, refuse } from "@feedaudit/contract";
 import { checkNumber, NON_NEGATIVE } from "../arguments";
 import { type FeedSummary, summarise } from "../feeds/describe-feed";
-import { checkProblem, type FeedProblem, PROBLEM_OPTIONS, type Problem } from "../feeds/problem";
-import { engagementOf, flooredDiversity, meetsFloor } from "../feeds/score";
+import {
+  checkProblem,
+  engagementOf,
+  type FeedProblem,
+  flooredDiversity,
+  PROBLEM_OPTIONS,
+  type Problem,
+} from "../feeds/problem";
+import { meetsFloor } from "../measures/floor";
 import { type MmrOptions, mmrBuilder, REDUNDANCIES } from "./mmr";
 import { popularityFeed } from "./popularity";
 import { randomBuilder } from "./random";

@@ -1,6 +1,6 @@
-import { InputError, MAX_RANK } from "@feedaudit/contract";
+import { InputError } from "@feedaudit/contract";
 import { sum } from "../algebra/vectors";
-import { checkNumber, NON_NEGATIVE, type NumberRule, POSITIVE, wholeNumber } from "../arguments";
+import { checkNumber, NON_NEGATIVE, numberBetween, POSITIVE, RANK } from "../arguments";
 
 /** How much attention each rank gets: a power law or a measured curve, not both. */
 export interface AttentionOptions {
@@ -13,12 +13,12 @@ export interface AttentionOptions {
 export const ATTENTION_OPTIONS = ["severity", "exposure"];
 
 /** An estimated severity can fall below 0. Within these limits no rank's attention overflows or vanishes. */
-const SEVERITY: NumberRule = {
-  expected: "a number from -50 to 50",
-  accepts: (value) => Math.abs(value) <= 50,
-};
+const SEVERITY = numberBetween(-50, 50);
 
-/** Attention as a function of rank, NaN where the curve has no value; null when neither option is given. */
+/**
+ * Attention as a function of rank, NaN where the curve has no value; null when neither option is given. It is this
+ * package's one reader of a curve. `offpolicy` and `clickmodels` have their own, since each installs alone.
+ */
 export function attentionCurve({ severity, exposure }: AttentionOptions): ((rank: number) => number) | null {
   if (severity !== undefined) {
     if (exposure !== undefined) {
@@ -42,7 +42,7 @@ export function attentionCurve({ severity, exposure }: AttentionOptions): ((rank
   const byRank = new Map<number, number>();
   for (const [index, point] of exposure.entries()) {
     const argument = `exposure[${index}]`;
-    const rank = checkNumber(`${argument}.rank`, point?.rank, wholeNumber(1, MAX_RANK));
+    const rank = checkNumber(`${argument}.rank`, point?.rank, RANK);
     if (byRank.has(rank))
       throw new InputError({ argument: `${argument}.rank`, value: rank, expected: "each rank once" });
     const value = point.exposure;

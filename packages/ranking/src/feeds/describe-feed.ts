@@ -3,8 +3,7 @@ import { checkNumbers, NON_NEGATIVE, wholeNumber } from "../arguments";
 import { effectiveViewpoints } from "../measures/diversity";
 import { MEASURE_OPTIONS, type MeasureOptions } from "../measures/measure";
 import { ATTENTION_OPTIONS, type AttentionOptions } from "./attention";
-import { checkProblem, type Problem, slotWeights } from "./problem";
-import { engagementOf, fillShares } from "./score";
+import { checkProblem, engagementOf, fillShares, type Problem, slotWeights } from "./problem";
 
 /** What one feed earns, and how diverse it looks and is. */
 export interface FeedSummary {

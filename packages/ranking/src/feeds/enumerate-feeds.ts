@@ -1,9 +1,16 @@
 import { checkOptionNames, LimitError } from "@feedaudit/contract";
 import { checkNumber, FINITE } from "../arguments";
+import { meetsFloor } from "../measures/floor";
 import type { MeasureName } from "../measures/measure";
 import { type BestFeed, type FloorUnreachable, feedFound, floorUnreachable } from "./outcome";
-import { checkProblem, type FeedProblem, PROBLEM_OPTIONS, type Problem } from "./problem";
-import { engagementOf, fillShares, meetsFloor } from "./score";
+import {
+  checkProblem,
+  engagementOf,
+  type FeedProblem,
+  fillShares,
+  PROBLEM_OPTIONS,
+  type Problem,
+} from "./problem";
 
 /** The most feeds that `enumerateFeeds` will visit: 4 viewpoints in 12 slots. */
 export const MAX_ENUMERATED_FEEDS = 4 ** 12;
@@ -41,8 +48,8 @@ function enumerate(problem: Problem): BestFeed | FloorUnreachable {
   // Feeds come in lexicographic order, so the winner is the earliest record that is still tied with the
   // latest.
   let records: { feed: Int32Array; engagement: number }[] = [];
-  let best = Number.NEGATIVE_INFINITY;
-  let mostDiverse = { feed, upperBound: Number.NEGATIVE_INFINITY };
+  let best = -Infinity;
+  let mostDiverse = { feed, upperBound: -Infinity };
   do {
     const engagement = engagementOf(problem, feed);
     if (engagement <= best) continue;

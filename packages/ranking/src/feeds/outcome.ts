@@ -1,8 +1,9 @@
 import type { Refusal } from "@feedaudit/contract";
+import { between, roundedDown } from "../measures/floor";
 import type { MeasureName } from "../measures/measure";
 import { type FeedSummary, summarise } from "./describe-feed";
 import type { Problem } from "./problem";
-import { flooredDiversity } from "./score";
+import { flooredDiversity } from "./problem";
 
 /** Why a search ended before its proof was complete. */
 export type StopReason = "time-limit" | "work-limit" | "gap" | "signal";
@@ -109,13 +110,4 @@ export function searchStopped(
 function feedAtFloor({ slots, viewpoints, blind, floor }: Problem, verb = "reaches"): string {
   const kind = blind ? "a displayed" : "an exposed";
   return `feed of ${slots} ${slots === 1 ? "slot" : "slots"} and ${viewpoints} viewpoints ${verb} ${kind} diversity of ${floor}`;
-}
-
-export function between(low: number, high: number): string {
-  return `between ${roundedDown(low)} and ${Math.ceil(high * 1e6) / 1e6}`;
-}
-
-/** Rounded so that the printed value, given back as a floor, can be met. */
-export function roundedDown(diversity: number): number {
-  return Math.floor(diversity * 1e6 + 1e-4) / 1e6;
 }

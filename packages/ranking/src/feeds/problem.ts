@@ -15,9 +15,6 @@ import { ATTENTION_OPTIONS, type AttentionOptions, slotAttention } from "./atten
 /** The most viewpoints, and the most slots, that a feed to be built may have. */
 export const MAX_FEED_SIZE = 100;
 
-/** A floor holds when diversity is at most this far below it. */
-export const FLOOR_TOLERANCE = 1e-9;
-
 /** The viewpoints on offer and the slots to fill. A viewpoint may fill any number of slots. */
 export interface Catalogue {
   /** The engagement that each viewpoint earns per unit of attention. */
@@ -106,4 +103,27 @@ export function checkProblem(options: FeedProblem): Problem {
 export function slotWeights(attention: Float64Array, blind: boolean): Float64Array {
   const total = sum(attention);
   return attention.map((value) => (blind ? 1 / attention.length : value / total));
+}
+
+/** `Σ attention × relevance` over the slots. */
+export function engagementOf({ attention, relevance }: Problem, feed: ArrayLike<number>): number {
+  let total = 0;
+  for (let slot = 0; slot < feed.length; slot++) total += attention[slot] * relevance[feed[slot]];
+  return total;
+}
+
+/** Writes each viewpoint's total slot weight into `shares`, and returns it. */
+export function fillShares(
+  shares: Float64Array,
+  feed: ArrayLike<number>,
+  weights: Float64Array,
+): Float64Array {
+  shares.fill(0);
+  for (let slot = 0; slot < feed.length; slot++) shares[feed[slot]] += weights[slot];
+  return shares;
+}
+
+/** The diversity that the floor applies to: displayed when the problem is blind, otherwise exposed. */
+export function flooredDiversity(problem: Problem, feed: ArrayLike<number>): number {
+  return problem.diversityOf(fillShares(new Float64Array(problem.viewpoints), feed, problem.weights));
 }

@@ -1,5 +1,4 @@
-import { FLOOR_TOLERANCE } from "../feeds/problem";
-import { meetsFloor } from "../feeds/score";
+import { FLOOR_TOLERANCE, meetsFloor } from "../measures/floor";
 import { excessOf, type Shortlist } from "./shortlist";
 
 /** Values and diversities that differ by less than this differ by rounding. */

@@ -6,7 +6,7 @@ import {
   FINITE,
   FRACTION,
   NON_NEGATIVE,
-  type NumberRule,
+  numberBetween,
   wholeNumber,
 } from "../arguments";
 import { ATTENTION_OPTIONS, type AttentionOptions, slotAttention } from "../feeds/attention";
@@ -20,7 +20,7 @@ import {
 } from "../measures/measure";
 
 /** The most slots that `rerank` fills. */
-export const MAX_RERANK_SLOTS = 1_000;
+const MAX_RERANK_SLOTS = 1_000;
 
 /** A viewpoint's name, or its number from 0. */
 export type Viewpoint = string | number;
@@ -68,10 +68,7 @@ const OPTIONS = [
   ...ATTENTION_OPTIONS,
 ];
 
-const EFFORT: NumberRule = {
-  expected: "a number from 0 to 10000",
-  accepts: (value) => value >= 0 && value <= 10_000,
-};
+const EFFORT = numberBetween(0, 10_000);
 
 export function checkRequest(options: RerankOptions): Request {
   checkOptionNames(options, OPTIONS);

@@ -1,5 +1,5 @@
-import { FLOOR_TOLERANCE } from "../feeds/problem";
 import { concaveEnvelope } from "../measures/concavity";
+import { FLOOR_TOLERANCE } from "../measures/floor";
 import type { ConcaveTerms } from "../measures/separable";
 import { TangentTerms } from "../measures/tangent-terms";
 import { Scored } from "./leader";
@@ -56,6 +56,7 @@ export class Relaxation {
   constructor(
     private readonly list: Shortlist,
     private readonly around: TermsAround,
+    /** 1 for a bound on value, and 0 for one on diversity alone. */
     readonly earning: 0 | 1,
   ) {
     const byViewpoint = (): Float64Array => new Float64Array(list.viewpoints);

@@ -1,5 +1,5 @@
-import { FLOOR_TOLERANCE } from "../feeds/problem";
 import { diversityCeiling } from "../measures/diversity-ceiling";
+import { FLOOR_TOLERANCE } from "../measures/floor";
 import { Leader } from "./leader";
 import { checkRequest, type RerankOptions } from "./options";
 import { Relaxation, termsAround } from "./relaxation";
@@ -9,17 +9,20 @@ import { Tabu } from "./tabu";
 import { tighten } from "./tighten";
 import { Walk } from "./walk";
 
-// This search places distinct candidates, in a fixed and small amount of work. `bestFeed` lets a viewpoint fill any
-// number of slots, and works until it has a proof. They share the measures and their tangents, and nothing else fits both.
+// This search stays apart from `bestFeed`, whose proof rests on a viewpoint earning the same in any number of slots, and
+// takes as long as it needs. Here each candidate has its own score and one slot, and the work is fixed and small.
 //
 // 1. Diversity lies under any tangent, and under a tangent the best feed is a sort by score plus a bonus for each
-//    viewpoint. Eighty such sorts give starting feeds and the bound (`tighten`). Limits on shares add to the bonuses.
+//    viewpoint. A few dozen such sorts give starting feeds and the bound (`tighten`). Limits on shares add to the bonuses.
 // 2. `Tabu` gives a slot to another viewpoint, or swaps two, weaving across the floor. Tight limits on every share are
 //    its hardest case, and gain most from more `effort`.
 // 3. `Walk` tries the partial feeds that the same tangent cannot rule out, and proves the result if it finishes.
 
 /** A problem with at most this many layouts is always solved exactly. */
 const SMALL = 100_000;
+/** Rounds of `tighten`. In a small problem, walking is quicker than finding a closer bound. */
+const ROUNDS = 10;
+const SMALL_ROUNDS = 4;
 /** The work at an effort of 1. Long feeds get fewer steps, since each step tries more moves. */
 const TABU_STEPS = 80;
 const TABU_STEPS_WITH_LIMITS = 320;
@@ -43,10 +46,14 @@ export function rerank(options: RerankOptions): RerankResult {
   leader.offer(ofValue.sorted);
   if (leader.complies) return compliant(request, leader, unconstrained);
 
-  tighten(ofValue, leader);
-  const ofDiversity = leader.complies ? undefined : tighten(new Relaxation(list, around, 0), leader);
+  const isSmall = countLayouts(list) <= SMALL;
+  const rounds = isSmall ? SMALL_ROUNDS : ROUNDS;
+  tighten(ofValue, leader, rounds);
+  // A bound on diversity alone settles a floor that is not yet met, and spares an exact walk most of its nodes.
+  const ofDiversity =
+    isSmall || !leader.complies ? tighten(new Relaxation(list, around, 0), leader, rounds) : undefined;
   const walk = new Walk(leader, ofValue, ofDiversity);
-  let proven = countLayouts(list) <= SMALL && walk.run(Infinity);
+  let proven = isSmall && walk.run(Infinity);
   if (!proven) {
     const steps = Math.min(
       list.hasLimits ? TABU_STEPS_WITH_LIMITS : TABU_STEPS,

@@ -1,5 +1,5 @@
 import { type Refusal, refuse } from "@feedaudit/contract";
-import { between, roundedDown } from "../feeds/outcome";
+import { between, roundedDown } from "../measures/floor";
 import type { MeasureName } from "../measures/measure";
 import type { Leader } from "./leader";
 import type { Request, Viewpoint } from "./options";

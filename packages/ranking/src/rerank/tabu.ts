@@ -1,5 +1,5 @@
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
-import { FLOOR_TOLERANCE } from "../feeds/problem";
+import { FLOOR_TOLERANCE } from "../measures/floor";
 import { type Transfers, trackTransfers } from "../measures/transfers";
 import { type Leader, Scored, TIE } from "./leader";
 import { MoveValues } from "./move-values";
@@ -21,6 +21,7 @@ const HEAVY_PLACES = 8;
 /**
  * Tabu search. Each step makes the best move, even a bad one, among those that give a place to another viewpoint or
  * swap two places. The rules have prices, so it weaves across the floor and sees many feeds that only just meet it.
+ * Unlike `anneal`, it knows that a move shifts a viewpoint's other candidates, and it needs few steps.
  */
 export class Tabu {
   private readonly list: Shortlist;

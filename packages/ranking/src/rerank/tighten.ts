@@ -1,20 +1,19 @@
 import type { Leader } from "./leader";
 import type { Relaxation } from "./relaxation";
 
-const ROUNDS = 10;
 const STEPS_IN_A_ROUND = 8;
 
 /**
  * Looks for the tangent with the lowest bound, and leaves the relaxation there. The anchor follows the mean of the
  * sorted layouts, and the multiplier rises while that mean is under the floor. Each layout is offered on the way.
  */
-export function tighten(relaxation: Relaxation, leader: Leader): Relaxation {
+export function tighten(relaxation: Relaxation, leader: Leader, rounds: number): Relaxation {
   const { anchor, subsidies, sorted, earning } = relaxation;
   const { viewpoints, floor, minShares, maxShares, hasLimits } = leader.list;
   const lowest = { bound: Infinity, multiplier: 0, anchor: anchor.slice(), subsidies: subsidies.slice() };
   relaxation.multiplier = 1;
   let [factor, wasUnder, hasTurned] = [4, false, false];
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < rounds; round++) {
     for (let step = 0; step < STEPS_IN_A_ROUND; step++) {
       leader.offer(relaxation.solve().sorted);
       if (relaxation.bound < lowest.bound) {

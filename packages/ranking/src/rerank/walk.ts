@@ -1,4 +1,5 @@
-import { FLOOR_TOLERANCE } from "../feeds/problem";
+import { sum } from "../algebra/vectors";
+import { FLOOR_TOLERANCE } from "../measures/floor";
 import { type Leader, Scored, TIE } from "./leader";
 import type { Prefix, Relaxation } from "./relaxation";
 import type { Shortlist } from "./shortlist";
@@ -30,7 +31,7 @@ export class Walk implements Prefix {
     this.least = this.shares.slice();
     this.most = this.shares.slice();
     this.supply = this.counts.map((_, viewpoint) => list.queues[viewpoint].length);
-    this.spare = this.supply.reduce((total, count) => total + count) - list.places;
+    this.spare = sum(this.supply) - list.places;
   }
 
   /** Whether it finished within so many nodes, which proves that the leader is the best. */

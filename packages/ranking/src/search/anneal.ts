@@ -1,6 +1,6 @@
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { descendingOrder } from "../algebra/vectors";
-import { engagementOf, fillShares, flooredDiversity } from "../feeds/score";
+import { engagementOf, fillShares, flooredDiversity } from "../feeds/problem";
 import { type Transfers, trackTransfers } from "../measures/transfers";
 import type { Steps } from "./budget";
 import type { Incumbent } from "./incumbent";

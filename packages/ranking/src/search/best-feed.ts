@@ -10,15 +10,9 @@ import {
   type StopReason,
   searchStopped,
 } from "../feeds/outcome";
-import {
-  checkProblem,
-  type FeedProblem,
-  FLOOR_TOLERANCE,
-  PROBLEM_OPTIONS,
-  type Problem,
-} from "../feeds/problem";
-import { meetsFloor } from "../feeds/score";
+import { checkProblem, type FeedProblem, PROBLEM_OPTIONS, type Problem } from "../feeds/problem";
 import { diversityCeiling } from "../measures/diversity-ceiling";
+import { FLOOR_TOLERANCE, meetsFloor } from "../measures/floor";
 import { Budget, LIMIT_OPTIONS, type SearchLimits, type Steps } from "./budget";
 import { Incumbent } from "./incumbent";
 import { maximise, settleTies } from "./maximise";

@@ -45,7 +45,7 @@ export class Budget {
     private readonly limits: SearchLimits,
     private readonly parent?: Budget,
   ) {
-    const { timeLimit = 10, workLimit = Number.POSITIVE_INFINITY, gap } = limits;
+    const { timeLimit = 10, workLimit = Infinity, gap } = limits;
     this.timeLimit = checkNumber("timeLimit", timeLimit, LIMIT);
     this.workLimit = checkNumber("workLimit", workLimit, LIMIT);
     this.gap = gap === undefined ? undefined : checkNumber("gap", gap, NON_NEGATIVE);

@@ -1,7 +1,7 @@
 import { checkOptionNames } from "@feedaudit/contract";
 import { checkNumbers, NON_NEGATIVE } from "../arguments";
 import { checkProblem, type FeedProblem, PROBLEM_OPTIONS } from "../feeds/problem";
-import { meetsFloor } from "../feeds/score";
+import { meetsFloor } from "../measures/floor";
 import type { MeasureName } from "../measures/measure";
 import { isUnreachable, type SearchResult, searchDiversity, searchEngagement, searchFrom } from "./best-feed";
 import { Budget, LIMIT_OPTIONS, type SearchLimits } from "./budget";

@@ -1,6 +1,6 @@
 import { descendingOrder } from "../algebra/vectors";
-import { FLOOR_TOLERANCE, type Problem } from "../feeds/problem";
-import { engagementOf, flooredDiversity, meetsFloor } from "../feeds/score";
+import { engagementOf, flooredDiversity, type Problem } from "../feeds/problem";
+import { FLOOR_TOLERANCE, meetsFloor } from "../measures/floor";
 
 /** Engagement under the floor, or diversity alone, which settles whether the floor can be reached. */
 export type Goal = "engagement" | "diversity";
@@ -21,7 +21,7 @@ export class Incumbent {
   /** The size of a large difference in value. */
   readonly scale: number;
   readonly feed: Int32Array;
-  value = Number.NEGATIVE_INFINITY;
+  value = -Infinity;
   upperBound: number;
 
   constructor(
@@ -55,10 +55,7 @@ export class Incumbent {
     const { problem, value } = this;
     if (this.goal === "engagement") return value + problem.tieTolerance / 8;
     const lowestPassing = problem.floor - FLOOR_TOLERANCE;
-    return Math.min(
-      value + FLOOR_TOLERANCE,
-      value < lowestPassing ? lowestPassing : Number.POSITIVE_INFINITY,
-    );
+    return Math.min(value + FLOOR_TOLERANCE, value < lowestPassing ? lowestPassing : Infinity);
   }
 
   get proven(): boolean {

@@ -1,4 +1,5 @@
-import { engagementOf, flooredDiversity, meetsFloor } from "../feeds/score";
+import { engagementOf, flooredDiversity } from "../feeds/problem";
+import { meetsFloor } from "../measures/floor";
 import { anneal } from "./anneal";
 import { type Steps, within } from "./budget";
 import { CountSpace } from "./counts/count-space";

@@ -1,6 +1,6 @@
 import { descendingOrder } from "../algebra/vectors";
 import type { Problem } from "../feeds/problem";
-import { fillShares } from "../feeds/score";
+import { fillShares } from "../feeds/problem";
 import { trackTransfers } from "../measures/transfers";
 
 const SWEEPS = 4;

@@ -105,3 +105,17 @@ export function precedes(feed: Int32Array, other: Int32Array): boolean {
   }
   return false;
 }
+
+/** Adds a choice to the first `count`: by falling bound or, when settling ties, last. */
+export function addChoice(
+  choices: Int32Array,
+  count: number,
+  choice: number,
+  bounds: Float64Array,
+  quest: Quest,
+): void {
+  let place = count;
+  for (; !quest.firstTied && place > 0 && bounds[choices[place - 1]] < bounds[choice]; place--)
+    choices[place] = choices[place - 1];
+  choices[place] = choice;
+}

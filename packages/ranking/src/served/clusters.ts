@@ -1,5 +1,5 @@
+import { addRows, withRoom } from "../algebra/vectors";
 import { scramble } from "./shuffle";
-import { addRows, withRoom } from "./sums";
 
 /** Where each sum is in a cluster. Those of the viewpoints follow. */
 export const SUM = { feeds: 0, displayed: 1, exposed: 2, shuffled: 3, slots: 4, attention: 5 } as const;

@@ -1,9 +1,9 @@
 import type { Interval } from "@feedaudit/contract";
+import { addRows, withRoom } from "../algebra/vectors";
 import { Clusters, clusteredError, SUM } from "./clusters";
 import type { CurveError } from "./curve-error";
 import type { Measured } from "./margin";
 import { Moments } from "./moments";
-import { addRows, withRoom } from "./sums";
 
 /** One feed's diversity: as displayed, as exposed, and as exposed once shuffled. The last two are NaN where unknown. */
 export type FeedValues = Record<"displayed" | "exposed" | "shuffled", number>;

@@ -59,35 +59,15 @@ export class FeedMix {
 
   /** Moves on to the feed in these rows of a prepared batch. */
   read(batch: ServedFeeds, start: number, end: number): void {
-    const { present, counts, attention, someRank, rankAttention, lastServed } = this;
-    const { ranks, viewpoints, viewpointOffsets } = batch;
+    const { present, counts, attention } = this;
     for (let index = 0; index < this.distinct; index++) {
       counts[present[index]] = 0;
       attention[present[index]] = 0;
     }
-    const feedNumber = ++this.feedNumber;
+    this.feedNumber++;
     this.rows = end - start;
-    if (viewpointOffsets) {
-      this.readShared(batch, viewpointOffsets, start, end);
-      return;
-    }
-    this.slots = undefined;
-    let distinct = 0;
-    let total = 0;
-    for (let row = start; row < end; row++) {
-      const rank = ranks[row];
-      const viewpoint = viewpoints[row];
-      if (rank === 0 || lastServed[rank] === feedNumber) throw badRank(row, rank);
-      lastServed[rank] = feedNumber;
-      total += rankAttention[rank];
-      attention[viewpoint] += rankAttention[rank];
-      someRank[viewpoint] = rank;
-      // Whether a viewpoint is new to the feed is unpredictable, so it is counted without a branch.
-      present[distinct] = viewpoint;
-      distinct += (counts[viewpoint]++ - 1) >>> 31;
-    }
-    this.distinct = distinct;
-    this.totalAttention = total;
+    if (batch.viewpointOffsets) this.readShared(batch, batch.viewpointOffsets, start, end);
+    else this.readSingle(batch, start, end);
     this.measureEntropies();
   }
 
@@ -144,6 +124,28 @@ export class FeedMix {
     return -2 * product;
   }
 
+  /** `readShared` where each row has one viewpoint. It stays apart for speed, since nearly every log is so. */
+  private readSingle({ ranks, viewpoints }: ServedFeeds, start: number, end: number): void {
+    const { present, counts, attention, someRank, rankAttention, lastServed, feedNumber } = this;
+    this.slots = undefined;
+    let distinct = 0;
+    let total = 0;
+    for (let row = start; row < end; row++) {
+      const rank = ranks[row];
+      const viewpoint = viewpoints[row];
+      if (rank === 0 || lastServed[rank] === feedNumber) throw badRank(row, rank);
+      lastServed[rank] = feedNumber;
+      total += rankAttention[rank];
+      attention[viewpoint] += rankAttention[rank];
+      someRank[viewpoint] = rank;
+      // Whether a viewpoint is new to the feed is unpredictable, so it is counted without a branch.
+      present[distinct] = viewpoint;
+      distinct += (counts[viewpoint]++ - 1) >>> 31;
+    }
+    this.distinct = distinct;
+    this.totalAttention = total;
+  }
+
   private readShared(
     { ranks, viewpoints }: ServedFeeds,
     offsets: Uint32Array,
@@ -171,17 +173,6 @@ export class FeedMix {
         attention[viewpoint] += share * rankAttention[rank];
       }
     }
-    for (let index = 0; index < this.distinct; index++)
-      this.logAttention[present[index]] = logOrZero(attention[present[index]]);
-    this.displayedEntropy = this.entropyOf(slots, this.rows);
-    this.exposedEntropy = this.entropyOf(attention, this.totalAttention);
-  }
-
-  private entropyOf(weights: Float64Array, total: number): number {
-    let entropy = 0;
-    for (let index = 0; index < this.distinct; index++)
-      entropy -= xLogX(weights[this.present[index]] / total);
-    return Math.max(0, entropy);
   }
 
   /**
@@ -189,19 +180,19 @@ export class FeedMix {
    * logarithms.
    */
   private measureEntropies(): void {
-    const { present, counts, countTerms, rankLogs, logAttention, someRank, attention, rows, totalAttention } =
-      this;
+    const { present, counts, slots, countTerms, rankLogs, logAttention, someRank, attention } = this;
+    const { rows, totalAttention } = this;
     let displayed = countTerms[rows];
     let exposed = xLogX(totalAttention);
     for (let index = 0; index < this.distinct; index++) {
       const viewpoint = present[index];
       const count = counts[viewpoint];
-      displayed -= countTerms[count];
-      const log = count === 1 ? rankLogs[someRank[viewpoint]] : logOrZero(attention[viewpoint]);
+      displayed -= slots ? xLogX(slots[viewpoint]) : countTerms[count];
+      const log = count === 1 && !slots ? rankLogs[someRank[viewpoint]] : logOrZero(attention[viewpoint]);
       logAttention[viewpoint] = log;
       exposed -= attention[viewpoint] * log;
     }
-    this.displayedEntropy = displayed / rows;
+    this.displayedEntropy = Math.max(0, displayed / rows);
     this.exposedEntropy = Math.max(0, exposed / totalAttention);
   }
 

@@ -1,8 +1,6 @@
-import { sum } from "../algebra/vectors";
-import { FLOOR_TOLERANCE } from "../feeds/problem";
-import { meetsFloor } from "../feeds/score";
+import { addAll, sum, withRoom } from "../algebra/vectors";
+import { FLOOR_TOLERANCE, meetsFloor } from "../measures/floor";
 import { MAX_LABELS } from "./served-feeds";
-import { withRoom } from "./sums";
 
 /**
  * Counts exactly the feeds under a floor. An entropy `H` in nats is under it when `H / log k` is, and `k` may
@@ -28,9 +26,7 @@ export class FloorCount {
   }
 
   merge(other: FloorCount): void {
-    this.byFirstFailing = withRoom(this.byFirstFailing, other.byFirstFailing.length);
-    for (let index = 0; index < other.byFirstFailing.length; index++)
-      this.byFirstFailing[index] += other.byFirstFailing[index];
+    this.byFirstFailing = addAll(this.byFirstFailing, other.byFirstFailing);
   }
 
   feedsBelow(viewpoints: number): number {

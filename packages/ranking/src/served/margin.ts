@@ -5,6 +5,7 @@ import { studentCritical } from "./student";
 /** A figure, its two sources of error, and the values that it can take. */
 export interface Measured extends SamplingError {
   estimate: number;
+  /** The standard error that the attention curve adds. */
   curveError?: number;
   range: readonly [lowest: number, highest: number];
   /** The feeds behind it, where they may be so few that a rare extreme has not shown yet. */
@@ -13,7 +14,7 @@ export interface Measured extends SamplingError {
   extremes?: Measured["range"];
 }
 
-/** Makes intervals at one level. The sampling error takes Student's value, and the curve's error the normal one. */
+/** Makes every interval of served feeds, at one level. The sampling error takes Student's value, and the curve's error the normal one. */
 export function intervalsAt(level: number): (measured: Measured) => Interval {
   const criticals = new Map<number, number>();
   const critical = (degrees: number): number => {

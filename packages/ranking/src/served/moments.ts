@@ -25,7 +25,7 @@ export class Moments {
     return this.count > 1 ? Math.sqrt(this.squaredDeviations / (this.count - 1)) : 0;
   }
 
-  /** The error of the mean, if feeds are independent. */
+  /** The error of the mean if feeds are independent. `Clusters` would do too, but less exactly and at a cost for each feed. */
   get samplingError(): SamplingError {
     return { error: this.standardDeviation / Math.sqrt(this.count), degrees: this.count - 1 };
   }

@@ -1,6 +1,6 @@
-import { checkOptionNames, MAX_RANK, type Refusal, refuse } from "@feedaudit/contract";
+import { checkOptionNames, type Refusal, refuse } from "@feedaudit/contract";
 import { sum } from "../algebra/vectors";
-import { checkNumber, checkNumbers, wholeNumber } from "../arguments";
+import { checkNumber, checkNumbers, RANK, wholeNumber } from "../arguments";
 import { ATTENTION_OPTIONS, type AttentionOptions, attentionCurve } from "../feeds/attention";
 import { isConcave } from "../measures/concavity";
 import {
@@ -79,7 +79,7 @@ export function pooledDiversity(
   ]);
   const name = measureName(options);
   const viewpoints = checkNumbers("viewpoints", options.viewpoints, wholeNumber(0));
-  const ranks = checkNumbers("ranks", options.ranks, wholeNumber(1, MAX_RANK), viewpoints.length);
+  const ranks = checkNumbers("ranks", options.ranks, RANK, viewpoints.length);
   const impressions = checkNumbers("impressions", options.impressions, wholeNumber(0), viewpoints.length);
   const seen = viewpoints.reduce((labels, viewpoint) => Math.max(labels, viewpoint + 1), 0);
   const labels = checkNumber("viewpointCount", options.viewpointCount ?? seen, wholeNumber(seen));

@@ -1,5 +1,5 @@
 import { sum } from "../algebra/vectors";
-import { meetsFloor } from "../feeds/score";
+import { meetsFloor } from "../measures/floor";
 import type { Measure } from "../measures/measure";
 import type { ServedFeeds } from "./served-feeds";
 import { scramble } from "./shuffle";

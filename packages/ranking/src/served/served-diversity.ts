@@ -8,7 +8,6 @@ import {
   type MeasureName,
   measureName,
 } from "../measures/measure";
-import { checkBatch } from "./check-batch";
 import { type CurveError, curveError } from "./curve-error";
 import { addToCluster, FeedMeans, type FeedValues, type Scale } from "./feed-means";
 import { FeedMix } from "./feed-mix";
@@ -31,7 +30,7 @@ import {
   type ServedDiversityResult,
   SHARED_EXPOSURE,
 } from "./result";
-import { checkLabelCount, type ServedFeeds } from "./served-feeds";
+import { checkBatch, checkLabelCount, type ServedFeeds } from "./served-feeds";
 import { shuffledRanks } from "./shuffle";
 import { type Spread, SpreadTally } from "./spread";
 import { addShares, sumsUpTo, ViewpointShares } from "./viewpoint-shares";

@@ -1,7 +1,7 @@
 import type { Interval } from "@feedaudit/contract";
+import { addAll, withRoom } from "../algebra/vectors";
 import type { Mean, Scale } from "./feed-means";
 import type { Moments } from "./moments";
-import { withRoom } from "./sums";
 
 /** How one kind of diversity is spread over the feeds of a log. */
 export interface Spread {
@@ -29,13 +29,14 @@ export class SpreadTally {
   private counts: Float64Array = new Float64Array(0);
   /** A bin stands for the mean of its values, which is exact where many feeds share one value. */
   private sums: Float64Array = new Float64Array(0);
-  private min = Number.POSITIVE_INFINITY;
+  private min = Infinity;
   private max = 0;
   private effectiveSum = 0;
 
   add(value: number, entropy: number): void {
     const bin = (value * BINS_PER_UNIT) | 0;
-    if (bin >= this.counts.length) this.grow(bin + 1);
+    this.counts = withRoom(this.counts, bin + 1);
+    this.sums = withRoom(this.sums, bin + 1);
     this.counts[bin]++;
     this.sums[bin] += value;
     if (value < this.min) this.min = value;
@@ -44,11 +45,8 @@ export class SpreadTally {
   }
 
   merge(other: SpreadTally): void {
-    this.grow(other.counts.length);
-    for (let bin = 0; bin < other.counts.length; bin++) {
-      this.counts[bin] += other.counts[bin];
-      this.sums[bin] += other.sums[bin];
-    }
+    this.counts = addAll(this.counts, other.counts);
+    this.sums = addAll(this.sums, other.sums);
     this.min = Math.min(this.min, other.min);
     this.max = Math.max(this.max, other.max);
     this.effectiveSum += other.effectiveSum;
@@ -72,11 +70,6 @@ export class SpreadTally {
       histogram: this.histogram(unit, highest),
       effectiveViewpoints: this.effectiveSum / moments.count,
     };
-  }
-
-  private grow(bins: number): void {
-    this.counts = withRoom(this.counts, bins);
-    this.sums = withRoom(this.sums, bins);
   }
 
   /** The value of the feed at this place, counted from 1, in ascending order. */

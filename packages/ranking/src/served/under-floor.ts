@@ -1,11 +1,10 @@
 import { checkOptionNames } from "@feedaudit/contract";
 import { checkNumber, NON_NEGATIVE, POSITIVE, wholeNumber } from "../arguments";
 import { ATTENTION_OPTIONS, type AttentionOptions, attentionCurve } from "../feeds/attention";
-import { meetsFloor } from "../feeds/score";
+import { meetsFloor } from "../measures/floor";
 import { createMeasure, MEASURE_OPTIONS, type MeasureOptions } from "../measures/measure";
-import { checkBatch } from "./check-batch";
 import { FeedMix } from "./feed-mix";
-import { checkLabelCount, type ServedFeeds } from "./served-feeds";
+import { checkBatch, checkLabelCount, type ServedFeeds } from "./served-feeds";
 
 /** Diversity is exposed if attention is given, and otherwise displayed. */
 export interface FloorOptions extends MeasureOptions, AttentionOptions {

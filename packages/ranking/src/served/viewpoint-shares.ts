@@ -1,10 +1,9 @@
 import type { Interval } from "@feedaudit/contract";
-import { sum } from "../algebra/vectors";
+import { addAll, addRows, sum, withRoom } from "../algebra/vectors";
 import { clusteredError, SHARED_SUMS, SUM } from "./clusters";
 import type { CurveError } from "./curve-error";
 import { intervalsAt, type Measured } from "./margin";
 import type { ServedFeeds } from "./served-feeds";
-import { addRows, withRoom } from "./sums";
 
 /** What one viewpoint got, over all feeds. A figure is null without attention, or if the viewpoint was never served. */
 export interface ViewpointShare {
@@ -99,9 +98,8 @@ export class ViewpointShares {
   }
 
   finish({ viewpoints, level, feeds, deepestRank, clusters, curve, curveError }: Basis): ViewpointShare[] {
-    const everyone = [new Float64Array(deepestRank + 1)];
-    for (const slots of this.slotsByRank) if (slots) addRows(everyone, [slots.subarray(0, deepestRank + 1)]);
-    const [allSlots] = everyone;
+    const allSlots = new Float64Array(deepestRank + 1);
+    for (const slots of this.slotsByRank) if (slots) addAll(allSlots, slots.subarray(0, deepestRank + 1));
     const weights = allSlots.map((slots, rank) => (slots > 0 && curve ? curve(rank) : 0));
     const totalOf = (at: number): number => clusters.reduce((total, sums) => total + (sums[at] ?? 0), 0);
     const meanWeight = totalOf(SUM.attention) / totalOf(SUM.slots);

@@ -1,5 +1,5 @@
 import { dot } from "../../algebra/vectors";
-import { fillShares } from "../../feeds/score";
+import { fillShares } from "../../feeds/problem";
 import type { QuadraticMeasure } from "../../measures/quadratic";
 import type { Steps } from "../budget";
 import type { Incumbent } from "../incumbent";
@@ -28,7 +28,7 @@ export function* findAnchor(
     let gain = -engagement;
     for (let slot = 0; slot < slots; slot++) {
       let best = 0;
-      let highest = Number.NEGATIVE_INFINITY;
+      let highest = -Infinity;
       for (let viewpoint = 0; viewpoint < viewpoints; viewpoint++) {
         const score = attention[slot] * relevance[viewpoint] - (2 * multiplier * product[viewpoint]) / slots;
         if (score <= highest) continue;

@@ -47,12 +47,12 @@ export class CountTables {
   completions(multiplier: number): Float64Array {
     const { slots, terms, incumbent } = this;
     const width = slots + 1;
-    const best = new Float64Array((terms.length + 1) * width).fill(Number.NEGATIVE_INFINITY);
+    const best = new Float64Array((terms.length + 1) * width).fill(-Infinity);
     best[best.length - 1] = incumbent.roundingMargin(multiplier) - multiplier * incumbent.floor;
     for (let level = terms.length - 1; level >= 0; level--) {
       const levelTerms = terms[level];
       for (let used = 0; used <= slots; used++) {
-        let highest = Number.NEGATIVE_INFINITY;
+        let highest = -Infinity;
         for (let count = 0; used + count <= slots; count++) {
           const rest = best[(level + 1) * width + used + count];
           const value = this.engagement(level, used, count) + multiplier * levelTerms[count] + rest;

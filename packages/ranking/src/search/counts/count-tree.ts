@@ -1,6 +1,6 @@
 import { descendingOrder } from "../../algebra/vectors";
 import type { Incumbent } from "../incumbent";
-import { precedes, type Quest, type Tree } from "../tree";
+import { addChoice, precedes, type Quest, type Tree } from "../tree";
 import type { CommittedBend } from "./committed-bend";
 import type { CountTables } from "./count-tables";
 import { firstArrangement, type Stock } from "./first-arrangement";
@@ -43,7 +43,8 @@ export class CountTree implements Tree {
     });
   }
 
-  branch(level: number, choices: Int32Array, { cutoff, firstTied }: Quest): number {
+  branch(level: number, choices: Int32Array, quest: Quest): number {
+    const { cutoff } = quest;
     const { tables, multipliers, completions, bounds, bend } = this;
     const used = this.used[level];
     const open = tables.slots - used;
@@ -54,17 +55,13 @@ export class CountTree implements Tree {
       const engagement = this.engagement[level] + tables.engagement(level, used, count);
       const diversity = this.diversityAfter(level, count, inherited);
       const entry = (level + 1) * (tables.slots + 1) + used + count;
-      let bound = Number.POSITIVE_INFINITY;
+      let bound = Infinity;
       for (let index = 0; index < multipliers.length && bound >= cutoff; index++) {
         bound = Math.min(bound, engagement + multipliers[index] * diversity + completions[index][entry]);
       }
       if (bound < cutoff) continue;
       bounds[count] = bound;
-      let place = found++;
-      for (; firstTied === undefined && place > 0 && bounds[choices[place - 1]] < bound; place--) {
-        choices[place] = choices[place - 1];
-      }
-      choices[place] = count;
+      addChoice(choices, found++, count, bounds, quest);
     }
     this.work += 1 + most / 3 + (bend ? level / 12 : 0);
     return found;

@@ -24,7 +24,7 @@ export function firstArrangement(
   for (let slot = 0; slot < feed.length; slot++) {
     const later = byAttention.filter((other) => other > slot);
     let chosen = byViewpoint[0];
-    let highest = Number.NEGATIVE_INFINITY;
+    let highest = -Infinity;
     for (const stock of byViewpoint) {
       if (stock.count === 0) continue;
       stock.count--;

@@ -39,7 +39,7 @@ export class CellValues {
   /** −∞ on a cell that no set lands on. */
   at(cell: number, prices: Prices): number {
     const middle = this.grid.middle[cell];
-    if (Number.isNaN(middle)) return Number.NEGATIVE_INFINITY;
+    if (Number.isNaN(middle)) return -Infinity;
     return (
       (this.gain - prices.share) * middle + prices.floor * this.terms[cell] + this.rounding(cell, prices)
     );
@@ -64,7 +64,7 @@ export class CellValues {
     prices: Prices,
   ): { cell: number; profit: number } {
     let best = first;
-    let highest = Number.NEGATIVE_INFINITY;
+    let highest = -Infinity;
     for (let cell = first; cell <= last; cell++) {
       const profit = this.at(cell, prices) - cheapest[cell];
       if (profit <= highest) continue;
@@ -82,8 +82,8 @@ export class CellValues {
     prices: Prices,
   ): [number, number] {
     const { middle, radius } = this.grid;
-    let least = Number.POSITIVE_INFINITY;
-    let greatest = Number.NEGATIVE_INFINITY;
+    let least = Infinity;
+    let greatest = -Infinity;
     for (let cell = first; cell <= last; cell++) {
       if (this.at(cell, prices) - cheapest[cell] < needed) continue;
       least = Math.min(least, middle[cell] - radius[cell]);

@@ -1,7 +1,7 @@
 import { sum, tailSums } from "../../algebra/vectors";
 import type { Region } from "./region";
 
-const OUT_OF_RANGE = Number.NEGATIVE_INFINITY;
+const OUT_OF_RANGE = -Infinity;
 
 /**
  * The pricing bound for a partly filled feed, as look-ups. For each viewpoint, level and cell, a table holds

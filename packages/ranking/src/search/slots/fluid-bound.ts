@@ -107,7 +107,7 @@ export class FluidBound {
     const { shares, poured, product } = pouring;
     // Only a λ in this range can still succeed: outside it, some pouring already seen is worth the cutoff.
     let low = 0;
-    let high = Number.POSITIVE_INFINITY;
+    let high = Infinity;
     for (let step = 0; step < steps; step++) {
       const { multiplier } = pouring;
       let engagement = 0;
@@ -115,8 +115,8 @@ export class FluidBound {
       let pouredScore = 0;
       let to = 0;
       let from = -1;
-      let highest = Number.NEGATIVE_INFINITY;
-      let lowest = Number.POSITIVE_INFINITY;
+      let highest = -Infinity;
+      let lowest = Infinity;
       for (let viewpoint = 0; viewpoint < gains.length; viewpoint++) {
         const score = gains[viewpoint] - 2 * multiplier * product[viewpoint];
         engagement += gains[viewpoint] * shares[viewpoint];

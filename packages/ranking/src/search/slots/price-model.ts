@@ -133,7 +133,7 @@ export class PriceModel {
     const multiplier = point[last];
     if (this.incumbent.goal === "diversity") {
       // λ stays at 1.
-      if (derivatives) derivatives.hessian[last * point.length + last] = Number.POSITIVE_INFINITY;
+      if (derivatives) derivatives.hessian[last * point.length + last] = Infinity;
       return value;
     }
     // A barrier keeps λ above 0: past it the value is NaN, which no step accepts.
@@ -168,7 +168,7 @@ function softMaximum(
   derivatives?: Derivatives,
 ): number {
   const weights: number[] = [];
-  let highest = Number.NEGATIVE_INFINITY;
+  let highest = -Infinity;
   for (const column of columns) {
     const value = profit(column, point);
     weights.push(value);

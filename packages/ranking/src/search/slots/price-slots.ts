@@ -54,7 +54,7 @@ export function* priceSlots(incumbent: Incumbent, draft: RegionDraft): Steps<Reg
     if (latest.bound < lowest) return null;
     if (best === undefined || latest.bound < best.bound) best = latest;
     // Only the whole space starts without a bound.
-    if (draft.bound === Number.POSITIVE_INFINITY) incumbent.tighten(latest.bound);
+    if (draft.bound === Infinity) incumbent.tighten(latest.bound);
     const leads = latest.purchases.map(({ cell }, viewpoint) =>
       model.addIfBetter(viewpoint, {
         slots: grid.setAt(cell, taken),

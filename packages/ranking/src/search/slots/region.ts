@@ -38,7 +38,7 @@ export function wholeSpace(incumbent: Incumbent, market: Market): RegionDraft {
   return {
     low: new Float64Array(gains.length),
     high: new Float64Array(gains.length).fill(1),
-    bound: Number.POSITIVE_INFINITY,
+    bound: Infinity,
     market,
     prices: { slots: new Float64Array(slots.length), share: 0, floor: incumbent.scale },
     bundles: Array.from(gains, (_, viewpoint) => {

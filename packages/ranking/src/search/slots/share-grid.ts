@@ -53,7 +53,7 @@ export class ShareGrid {
    */
   cheapestSets(costs: Float64Array, taken?: Uint8Array): Float64Array {
     const { steps, cells } = this;
-    const cheapest = new Float64Array(cells).fill(Number.POSITIVE_INFINITY);
+    const cheapest = new Float64Array(cells).fill(Infinity);
     cheapest[0] = 0;
     taken?.fill(0);
     // Lightest first, which keeps the reached part of the table short for longest.

@@ -59,7 +59,7 @@ export class SlotSpace implements SearchSpace {
       const top = this.parts.reduce((highest, part) => (part.bound > highest.bound ? part : highest));
       const drafts = yield* this.successors(top, size);
       if (drafts.length === 0) return;
-      spent += yield* within(Number.POSITIVE_INFINITY, this.replace(top, drafts));
+      spent += yield* within(Infinity, this.replace(top, drafts));
     }
   }
 

@@ -1,6 +1,6 @@
 import { completionCeiling } from "../../measures/diversity-ceiling";
 import type { Incumbent } from "../incumbent";
-import { precedes, type Quest, type Tree } from "../tree";
+import { addChoice, precedes, type Quest, type Tree } from "../tree";
 import type { CompletionTables } from "./completion-tables";
 import type { FluidBound } from "./fluid-bound";
 import type { ShareOrder } from "./share-order";
@@ -42,14 +42,14 @@ export class SlotTree implements Tree {
     this.shares = new Float64Array(viewpoints);
     this.sharesBefore = new Float64Array(this.levels);
     this.ceilings = new Float64Array(this.levels + 1);
-    this.ceilings[0] = incumbent.goal === "engagement" ? unconstrained : Number.POSITIVE_INFINITY;
+    this.ceilings[0] = incumbent.goal === "engagement" ? unconstrained : Infinity;
     this.bounds = Array.from(order.slots, () => new Float64Array(viewpoints));
     this.losses = order.gains.map((gain) => order.gains[incumbent.byRelevance[0]] - gain);
     this.fluidLevels = this.levels - (viewpoints <= FEW_VIEWPOINTS ? LAST_LEVELS : 0);
     this.inRankOrder = order.slots.every((slot, level) => level === 0 || slot > order.slots[level - 1]);
   }
 
-  branch(level: number, choices: Int32Array, { cutoff, firstTied }: Quest): number {
+  branch(level: number, choices: Int32Array, quest: Quest): number {
     const { slots, weights } = this.order;
     const bounds = this.bounds[level];
     this.tables.boundChoices(level, bounds);
@@ -58,23 +58,12 @@ export class SlotTree implements Tree {
     const follows = level > 0 && weights[level] === weights[level - 1] && slots[level] > slots[level - 1];
     // Skipping twins keeps the first feed in the order of the levels, which settles ties only if that is rank
     // order.
-    const twins = firstTied === undefined || this.inRankOrder ? this.shareOrder : undefined;
+    const twins = quest.firstTied === undefined || this.inRankOrder ? this.shareOrder : undefined;
+    const first = follows ? this.partial[slots[level - 1]] : 0;
     let count = 0;
-    for (
-      let viewpoint = follows ? this.partial[slots[level - 1]] : 0;
-      viewpoint < bounds.length;
-      viewpoint++
-    ) {
-      if (bounds[viewpoint] < cutoff || twins?.repeatsTwin(viewpoint, this.shares)) continue;
-      let place = count++;
-      for (
-        ;
-        firstTied === undefined && place > 0 && bounds[choices[place - 1]] < bounds[viewpoint];
-        place--
-      ) {
-        choices[place] = choices[place - 1];
-      }
-      choices[place] = viewpoint;
+    for (let viewpoint = first; viewpoint < bounds.length; viewpoint++) {
+      if (bounds[viewpoint] < quest.cutoff || twins?.repeatsTwin(viewpoint, this.shares)) continue;
+      addChoice(choices, count++, viewpoint, bounds, quest);
     }
     return count;
   }
