@@ -1,24 +1,25 @@
-import type { Estimate } from "@feedaudit/contract";
-
-/** Standard errors on each side of a normal 95% interval. */
-export const CRITICAL = 1.959963984540054;
-export const LEVEL = 0.95;
-
 export const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
 
 export const logistic = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
-/** An estimate with its normal interval, cut to the values that it can take. */
-export function estimateOf(
-  estimate: number,
-  standardError: number,
-  min = -Infinity,
-  max = Infinity,
-): Estimate {
-  const [low, high] = [-CRITICAL, CRITICAL].map((errors) =>
-    clamp(estimate + errors * standardError, min, max),
-  );
-  return { estimate, standardError, interval: { low, high, level: LEVEL } };
+export function sumOf(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let index = 0; index < values.length; index++) sum += values[index];
+  return sum;
+}
+
+/** A column of zeros under each name. */
+export function zeros<Name extends string>(
+  names: readonly Name[],
+  length: number,
+): Record<Name, Float64Array> {
+  const columns = names.map((name) => [name, new Float64Array(length)]);
+  return Object.fromEntries(columns);
+}
+
+/** A table that is indexed by rank. Entry 0 repeats that of rank 1. */
+export function tableByRank(lastRank: number, value: (rank: number) => number): Float64Array {
+  return new Float64Array(lastRank + 1).map((_, rank) => value(rank || 1));
 }
 
 /** The shorter of the two counts as padded with zeros. */
@@ -88,7 +89,7 @@ export function addProducts(
     addDots(matrix[row], times(columns[row], weights, scratch), columns, row + 1);
 }
 
-export function square(size: number): Float64Array[] {
+export function zeroMatrix(size: number): Float64Array[] {
   return Array.from({ length: size }, () => new Float64Array(size));
 }
 

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fitClickModel, predictClicks, RerankingValuer, valueRerankings } from "../src/index";
+import { jointCritical } from "../src/intervals";
 import { Reader } from "../src/readers/reader";
 import { FeedValuer } from "../src/reranking/feed-valuer";
-import { jointCritical } from "../src/reranking/joint-critical";
 import { anyAppeals, anyTerms, feedOf, modelWith } from "./fixtures";
 import { rowsWhere, shuffled, simulate } from "./simulate.mjs";
 

@@ -1,3 +1,4 @@
+import { tableByRank } from "../algebra";
 /** Where each item was served, which uses no clicks. */
 export interface Placings {
   impressions: Float64Array;
@@ -14,16 +15,6 @@ export interface Evidence {
   squaredLooks: Float64Array;
 }
 
-export function zeros<Name extends string>(
-  names: readonly Name[],
-  length: number,
-): Record<Name, Float64Array> {
-  return Object.fromEntries(names.map((name) => [name, new Float64Array(length)])) as Record<
-    Name,
-    Float64Array
-  >;
-}
-
 export const PLACINGS = ["impressions", "logRanks", "inverseRanks"] as const;
 export const EVIDENCE = ["clicks", "looks", "squaredLooks"] as const;
 
@@ -34,7 +25,7 @@ export function addPlacings(
   lastRank: number,
   copies?: Float64Array,
 ): void {
-  const logs = new Float64Array(lastRank + 1).map((_, rank) => Math.log(rank));
+  const logs = tableByRank(lastRank, Math.log);
   for (let place = 0; place < items.length; place++) {
     const item = items[place];
     const count = copies ? copies[place] : 1;

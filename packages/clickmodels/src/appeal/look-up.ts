@@ -1,21 +1,21 @@
+import { zeros } from "../algebra";
 import { IdIndex, type Ids } from "../input/ids";
 import { type Rows, toPlaces } from "../input/rows";
 import type { ClickModel } from "../model";
-import { PLACINGS, zeros } from "./evidence";
+import { PLACINGS } from "./evidence";
 import { featuresOf } from "./features";
 import { priorMeans } from "./prior";
 
-/** A model is plain data, so its index is built on first use and kept beside it. */
-const lookUps = new WeakMap<
-  ClickModel["fitted"],
-  { index: IdIndex; appeals: Float64Array; byRank: Float64Array }
->();
-
-function lookUpOf({ fitted, size }: ClickModel): {
+interface LookUp {
   index: IdIndex;
   appeals: Float64Array;
   byRank: Float64Array;
-} {
+}
+
+/** A model is plain data, so its index is built on first use and kept beside it. */
+const lookUps = new WeakMap<ClickModel["fitted"], LookUp>();
+
+function lookUpOf({ fitted, size }: ClickModel): LookUp {
   const index = new IdIndex();
   index.number("model", fitted.items);
   const byRank = priorMeans(

@@ -1,4 +1,4 @@
-import { addProducts, clamp, dot, logistic, solverOf, square } from "../algebra";
+import { addProducts, clamp, dot, logistic, solverOf, zeroMatrix } from "../algebra";
 import type { Evidence } from "./evidence";
 import type { Features } from "./features";
 
@@ -76,7 +76,7 @@ export function updateSpread(
   return clamp(spread * (1 + clamp(score / Math.max(expected, observed), -0.7, 2)), LEAST_SPREAD, 4);
 }
 
-/** For each item, the prior's share of its estimate. */
+/** How far each item leans on the prior: the prior's share of its estimate. */
 export function leansOf(
   spread: number,
   { pools }: Features,
@@ -117,7 +117,7 @@ export function stepPrior(
   const weights = new Float64Array(means.length);
   for (let item = 0; item < means.length; item++)
     weights[item] = means[item] * (1 - means[item]) * (1 - means[item]) * evidence.looks[item] * leans[item];
-  const information = square(score.length);
+  const information = zeroMatrix(score.length);
   addProducts(information, features.columns, weights, leans);
   information.forEach((row, at) => {
     row[at] += RIDGES[at];

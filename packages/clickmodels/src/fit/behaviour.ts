@@ -1,6 +1,6 @@
 import type { Estimate } from "@feedaudit/contract";
-import { estimateOf, sumBy, times, varianceAlong } from "../algebra";
-import { zeros } from "../appeal/evidence";
+import { sumBy, tableByRank, times, varianceAlong, zeros } from "../algebra";
+import { estimateOf } from "../intervals";
 import type { Behaviour, RankLooks } from "../model";
 import { Reader } from "../readers/reader";
 import { NUDGE, type TermName, type Terms, TRUST } from "../readers/terms";
@@ -128,7 +128,7 @@ export function looksByRank({ names, covariance, terms }: Fit, scoring: Scoring)
 export function movement(state: FitState): number {
   const { items, ranks, copies, lastRank } = state.log;
   const { chances } = state.followed;
-  const logs = new Float64Array(lastRank + 1).map((_, rank) => Math.log(rank));
+  const logs = tableByRank(lastRank, Math.log);
   const sums = zeros(["clicks", "logRanks"], state.means.length);
   let squares = 0;
   for (let place = 0; place < items.length; place++) {

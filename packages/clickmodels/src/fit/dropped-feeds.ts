@@ -1,5 +1,4 @@
-import { dot } from "../algebra";
-import { zeros } from "../appeal/evidence";
+import { dot, zeros } from "../algebra";
 import { longestOf } from "../input/rows";
 import { type Level, levelOfKept } from "../judge/level";
 import { Paths } from "../readers/paths";
@@ -8,7 +7,7 @@ import { TRUST } from "../readers/terms";
 import { fallWithRank } from "./behaviour";
 import { type Candidate, errorOf } from "./compare";
 import type { FitState } from "./fit-state";
-import { fitTerms } from "./fit-terms";
+import { doubtSlope, fitTerms } from "./fit-terms";
 import type { Scoring } from "./scoring";
 import type { TrainingLog } from "./training-log";
 
@@ -52,9 +51,8 @@ export function allowForDropped(chosen: Candidate, scoring: Scoring): Candidate 
   const errors = fit.terms.dropped > LEAST_DROPPED ? fit.terms.dropped / errorOf(fit, "dropped") : 0;
   if (errors > CLEAR_ERRORS) return { ...chosen, ...fit };
   if (errors < DOUBTFUL_ERRORS) return chosen;
-  const covariance = chosen.covariance.map((row) => [...row]);
-  covariance[0][0] += (fallWithRank(fit, log).estimate - fallWithRank(chosen, log).estimate) ** 2;
-  return { ...chosen, covariance };
+  const shift = fallWithRank(fit, log).estimate - fallWithRank(chosen, log).estimate;
+  return { ...chosen, covariance: doubtSlope(chosen.covariance, shift ** 2) };
 }
 
 /**

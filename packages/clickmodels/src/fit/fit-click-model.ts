@@ -1,12 +1,14 @@
-import { type Assumption, checkOptionNames, InputError, refuse } from "@feedaudit/contract";
-import { estimateOf } from "../algebra";
+import { type Assumption, checkOptionNames, refuse } from "@feedaudit/contract";
+import { checkChoice } from "../input/checks";
 import { COLUMNS, type Columns } from "../input/rows";
-import { type ClickModel, checkModel } from "../model";
+import { estimateOf } from "../intervals";
+import type { ClickModel } from "../model";
 import { MODELS, type ModelName, TERMS } from "../readers/terms";
 import { behaviourOf, fallWithRank, looksByRank, movement } from "./behaviour";
 import { byScore, choose, leadOf } from "./compare";
 import { allowForDropped, fallsAfterClick, levelOf } from "./dropped-feeds";
 import { FitState } from "./fit-state";
+import { doubtSlope } from "./fit-terms";
 import { Scoring } from "./scoring";
 import { fitCandidates } from "./search";
 import { readTrainingLog, type TrainingLog } from "./training-log";
@@ -42,11 +44,6 @@ const ONLY_CLICKED: Assumption = {
     "The log lacks some or all of the feeds without a click. It shows well how items compare, and poorly how likely a click is at all.",
 };
 
-function checkChoice(argument: string, value: unknown, choices: readonly unknown[]): void {
-  if (value !== undefined && !choices.includes(value))
-    throw new InputError({ argument, value, expected: `one of ${choices.join(", ")}` });
-}
-
 function refusalFor({ totals }: TrainingLog, information: number): ClickModel["refusal"] {
   if (totals.clicks < ENOUGH_CLICKS) {
     const message = `The log has ${totals.clicks} clicks, and a model of its readers needs ${ENOUGH_CLICKS}. A longer log would answer.`;
@@ -59,7 +56,11 @@ function refusalFor({ totals }: TrainingLog, information: number): ClickModel["r
   );
 }
 
-/** Fits how readers go down a feed, and how much each item appeals. No order of rows or feeds changes the result. */
+/**
+ * Fits how readers go down a feed, and how much each item appeals. No order of rows or feeds changes the result.
+ * Its position model is no substitute for the fit in `offpolicy`, which needs only counts, of a whole log of any size,
+ * and assumes nothing of appeals; this needs the rows of each feed, and a prior, to predict each click from those above.
+ */
 export function fitClickModel(input: Columns & FitOptions): ClickModel {
   checkOptionNames(input, [...COLUMNS, "model", ...SWITCHES]);
   checkChoice("model", input.model, Object.keys(MODELS));
@@ -73,13 +74,14 @@ export function fitClickModel(input: Columns & FitOptions): ClickModel {
   const mayLackFeeds =
     input.findDroppedFeeds ?? (!input.model && best.name !== "position" && fallsAfterClick(best, log));
   const chosen = mayLackFeeds && !onlyClickedFeeds ? allowForDropped(best, scoring) : best;
-  const { name, unequalReaders, terms, names, covariance, prior, converged } = chosen;
+  const { name, unequalReaders, terms, names, prior, converged } = chosen;
 
   // The shape of the prior can seem to tell position from appeal where no item moves, so that is given no credit.
   const information = movement(state.start(chosen));
   const floor = 1 / (information + TERMS.slope.spread ** -2);
-  covariance[0][0] += Math.max(0, floor - fallWithRank(chosen, log).standardError ** 2);
-  if (onlyClickedFeeds) covariance[0][0] += UNKNOWN_STOPPING ** 2;
+  const shortfall = Math.max(0, floor - fallWithRank(chosen, log).standardError ** 2);
+  chosen.covariance = doubtSlope(chosen.covariance, shortfall);
+  if (onlyClickedFeeds) chosen.covariance = doubtSlope(chosen.covariance, UNKNOWN_STOPPING ** 2);
   const refusal = refusalFor(log, information);
   return {
     name,
@@ -103,29 +105,11 @@ export function fitClickModel(input: Columns & FitOptions): ClickModel {
     fitted: {
       terms,
       names,
-      covariance,
+      covariance: chosen.covariance,
       rivals: rivals.map((rival) => rival.terms),
       prior,
       ...(terms.dropped > 0 && { level: levelOf(state) }),
       ...state.itemAppeals(),
     },
   };
-}
-
-/** Appeals and their prior settle in this many rounds when the terms stay put. */
-const SETTLING_ROUNDS = 5;
-
-/**
- * The same readers, with appeals for other items. Where the ranker knows more than the item id, fit the readers on items
- * split by what it knows, and then give this the plain ones.
- */
-export function refitAppeals(input: Columns & { model: ClickModel }): ClickModel {
-  checkOptionNames(input, ["model", ...COLUMNS]);
-  const model = checkModel(input.model);
-  const log = readTrainingLog(input, model.onlyClickedFeeds);
-  const { terms, prior } = model.fitted;
-  const state = new FitState(log).start({ terms, prior });
-  for (let round = 0; round < SETTLING_ROUNDS; round++) state.moveTo(terms, state.prior.coefficients, true);
-  const refitted = { prior: state.prior, ...state.itemAppeals() };
-  return { ...model, fitted: { ...model.fitted, ...refitted } };
 }

@@ -1,4 +1,5 @@
-import { EVIDENCE, type Evidence, rowWeight, zeros } from "../appeal/evidence";
+import { zeros } from "../algebra";
+import { EVIDENCE, type Evidence, rowWeight } from "../appeal/evidence";
 import { FEATURES } from "../appeal/features";
 import {
   flatPrior,
@@ -31,7 +32,7 @@ export class FitState {
   /** For each row: what it counts for in its item's evidence, and its click less the fitted chance. */
   readonly weights: Float64Array;
   readonly residuals: Float64Array;
-  /** For each item. */
+  /** For each item: its sums, how far it leans on the prior, and the prior's mean. */
   readonly evidence: Evidence;
   leans: Float64Array = new Float64Array(0);
   means: Float64Array = new Float64Array(0);

@@ -94,3 +94,8 @@ export function fitTerms(scoring: Scoring, terms: TermName[], toBeat: number): F
   const { total, ...standpoint } = now;
   return { ...standpoint, names, covariance, score: total - optimism, converged };
 }
+
+/** The same covariance, with more variance in how fast looks fall. The slope of the whole curve is every fit's first term. */
+export function doubtSlope(covariance: number[][], variance: number): number[][] {
+  return covariance.with(0, covariance[0].with(0, covariance[0][0] + variance));
+}

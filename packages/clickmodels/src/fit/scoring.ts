@@ -1,5 +1,4 @@
-import { addDots, addProducts, dot, mirror, square, sumBy, times } from "../algebra";
-import { zeros } from "../appeal/evidence";
+import { addDots, addProducts, dot, mirror, sumBy, times, zeroMatrix, zeros } from "../algebra";
 import { FEATURES } from "../appeal/features";
 import { priorScore, RIDGES } from "../appeal/prior";
 import { BELOW_A_CLICK, type TermName, type Terms, termOf } from "../readers/terms";
@@ -37,7 +36,7 @@ export class Scoring {
     const isShort = (name: TermName): number => Number(BELOW_A_CLICK.includes(name));
     this.names = [...new Set(names)].sort((one, other) => isShort(one) - isShort(other));
     this.columns = this.names.map((name) => this.slopes.of(name));
-    this.information = square(this.names.length + FEATURES);
+    this.information = zeroMatrix(this.names.length + FEATURES);
     this.addItems(this.addRows());
     [...this.names.map((name) => termOf(name).spread ** -2), ...RIDGES].forEach((ridge, at) => {
       this.information[at][at] += ridge;

@@ -1,4 +1,4 @@
-import { dot } from "../algebra";
+import { dot, tableByRank } from "../algebra";
 import { FEATURES } from "../appeal/features";
 import { flatPrior } from "../appeal/prior";
 import { curveTerms, MODELS, type ModelName, type TermName, termsOff } from "../readers/terms";
@@ -22,6 +22,7 @@ const FIRST_SLOPE = 0.7;
 class Search {
   readonly candidates: Candidate[] = [];
   private readonly state: FitState;
+  /** At each fit, the likelihood equations for every term that could be added. */
   private readonly outlooks = new Map<Candidate, Quadratic>();
 
   constructor(
@@ -98,7 +99,7 @@ class Search {
 }
 
 function firstGuess({ log }: FitState): Standpoint {
-  const byRank = new Float64Array(log.lastRank + 1).map((_, rank) => rank ** -FIRST_SLOPE);
+  const byRank = tableByRank(log.lastRank, (rank) => rank ** -FIRST_SLOPE);
   const looks = new Float64Array(log.ranks.length);
   for (let place = 0; place < looks.length; place++) looks[place] = byRank[log.ranks[place]];
   const appeal = (log.totals.clicks + 0.5) / dot(looks, log.copies);

@@ -1,3 +1,4 @@
+import { tableByRank } from "../algebra";
 import { Reader } from "../readers/reader";
 import { BELOW_A_CLICK, curveTerms, LEAVING, NUDGE, type TermName, TRUST } from "../readers/terms";
 import type { FitState } from "./fit-state";
@@ -43,7 +44,7 @@ export class Slopes {
   private ofCurve(from: number, slopes: Float64Array): void {
     const { offsets, ranks, clicks, lastRank } = this.state.log;
     const { rankAfterClick } = this.state.terms;
-    const byRank = new Float64Array(lastRank + 1).map((_, rank) => -Math.max(0, Math.log(rank / from)));
+    const byRank = tableByRank(lastRank, (rank) => -Math.max(0, Math.log(rank / from)));
     for (let feed = 1; feed < offsets.length; feed++) {
       let power = 1;
       for (let place = offsets[feed - 1]; place < offsets[feed]; place++) {
@@ -54,8 +55,8 @@ export class Slopes {
   }
 
   /**
-   * Likewise, and at the prior's appeal. Trust matters most to the items clicked least, and were those picked out by
-   * their own clicks, luck would pass for it.
+   * Only the row's own chance counts, and it is taken at the prior's appeal. Trust matters most to the least clicked
+   * items, so with each item's own appeal, bad luck would pass for trust.
    */
   private ofTrust(trust: Float64Array, nudged: Float64Array, slopes: Float64Array): void {
     const { means, log } = this.state;

@@ -1,11 +1,12 @@
 import { InputError, LimitError } from "@feedaudit/contract";
-import { addPlacings, PLACINGS, zeros } from "../appeal/evidence";
+import { zeros } from "../algebra";
+import { addPlacings, PLACINGS } from "../appeal/evidence";
 import { type Features, featuresOf } from "../appeal/features";
 import { hashOf, type Id, IdIndex, mix } from "../input/ids";
 import { type Columns, type Feeds, lastRankOf, readRows, toPlaces } from "../input/rows";
 
 /** A fit holds about 300 bytes a row, and readers are well measured long before this. */
-export const MAX_FIT_ROWS = 2_000_000;
+const MAX_FIT_ROWS = 2_000_000;
 
 /**
  * A log's distinct feeds, in an order that depends only on what they hold, so that no order of input changes a digit.

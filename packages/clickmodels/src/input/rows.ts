@@ -1,4 +1,5 @@
 import { InputError, MAX_RANK } from "@feedaudit/contract";
+import { checkLength, checkWhole } from "./checks";
 import { IdIndex, type Ids } from "./ids";
 
 /** Served rows, an entry for each. Give `feeds` or `feedOffsets`. A feed never spans two batches. */
@@ -26,28 +27,6 @@ export interface Feeds {
 export interface Rows extends Feeds {
   /** The caller's row at each place. Absent when they came in reading order. */
   order?: Uint32Array;
-}
-
-export function checkLength(argument: string, values: ArrayLike<unknown>, rows?: number): number {
-  if (typeof values !== "object" || typeof values?.length !== "number")
-    throw new InputError({ argument, value: values, expected: "an array or a typed array" });
-  if (rows === undefined || values.length === rows) return values.length;
-  const expected = `${rows} entries like the other columns, not ${values.length}`;
-  throw new InputError({ argument, value: values, expected });
-}
-
-export function checkWhole(
-  argument: string,
-  values: ArrayLike<number | boolean>,
-  min: number,
-  max: number,
-): void {
-  for (let index = 0; index < values.length; index++) {
-    const value = values[index];
-    if (typeof value === "number" && value >= min && value <= max && Math.floor(value) === value) continue;
-    if (typeof value === "boolean" && argument === "clicks") continue;
-    throw new InputError({ argument, index, value, expected: `a whole number from ${min} to ${max}` });
-  }
 }
 
 function readOffsets(feedOffsets: ArrayLike<number>, rows: number): Uint32Array {

@@ -1,6 +1,7 @@
 import { checkOptionNames, type Refusal } from "@feedaudit/contract";
+import { checkNumber } from "../input/checks";
 import { COLUMNS, type Columns } from "../input/rows";
-import { checkNumber, LOOK_SOURCES, type LookSource, rankTablesOf } from "./exposure";
+import { LOOK_SOURCES, type LookSource, rankTablesOf } from "./exposure";
 import { lookUnderCurve, lookUnderModel } from "./row-looks";
 
 /** An entry for each row, in the order given. */

@@ -1,5 +1,5 @@
 import { type Assumption, InputError, MAX_RANK } from "@feedaudit/contract";
-import { checkLength } from "../input/rows";
+import { checkLength, checkNumber } from "../input/checks";
 import { type ClickModel, checkModel } from "../model";
 
 /** A curve under which the chance of a click is `exposure × relevance + offset`. An audit's exposure has this shape. */
@@ -29,11 +29,6 @@ export interface RankTables {
   logErrors: Float64Array;
   offsetErrors: Float64Array;
   assumptions: Assumption[];
-}
-
-export function checkNumber(argument: string, value: number, min: number, max: number): number {
-  if (typeof value === "number" && value >= min && value <= max) return value;
-  throw new InputError({ argument, value, expected: `a number from ${min} to ${max}` });
 }
 
 function fillFromCurve(tables: RankTables, { curve, uncertainty, assumptions = [] }: GivenExposure): void {

@@ -1,5 +1,4 @@
-import { checkLength } from "../input/rows";
-import { checkNumber } from "./exposure";
+import { checkLength, checkNumber } from "../input/checks";
 
 const GRADE_SHARES = [0.4, 0.7, 0.9];
 

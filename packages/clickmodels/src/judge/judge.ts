@@ -6,10 +6,12 @@ import {
   type Refusal,
   refuse,
 } from "@feedaudit/contract";
-import { LEVEL } from "../algebra";
-import { zeros } from "../appeal/evidence";
+import { tableByRank, zeros } from "../algebra";
+import { EVIDENCE, PLACINGS } from "../appeal/evidence";
+import { checkLength } from "../input/checks";
 import { type Id, IdIndex, type Ids } from "../input/ids";
-import { COLUMNS, checkLength } from "../input/rows";
+import { COLUMNS } from "../input/rows";
+import { LEVEL } from "../intervals";
 import type { ClickModel } from "../model";
 import { LOOK_SOURCES, type LookSource, type RankTables, rankTablesOf } from "./exposure";
 import { checkEdges, gradesOf, percentiles } from "./grades";
@@ -64,18 +66,10 @@ export interface Judgments {
   assumptions: Assumption[];
 }
 
-/** An item's sums lie side by side, so that a row touches one line of cache. The last is its query, counted from 1. */
-const SUMS = [
-  "impressions",
-  "logRanks",
-  "inverseRanks",
-  "clicks",
-  "offsets",
-  "looks",
-  "squaredLooks",
-  "query",
-] as const;
-const WIDTH = 8;
+/** An item's sums lie side by side, so that a row touches one line of cache. Its query is counted from 1. */
+const SUMS = [...PLACINGS, ...EVIDENCE, "offsets", "query"] as const;
+const [IMPRESSIONS, LOG_RANKS, INVERSE_RANKS, CLICKS, LOOKS, SQUARED_LOOKS, OFFSETS, QUERY] = SUMS.keys();
+const WIDTH = SUMS.length;
 
 const FINISHING = ["gradeEdges", "feedsByClicks"];
 
@@ -91,7 +85,7 @@ export class Judge {
   private readonly tables: RankTables;
   private readonly items = new IdIndex();
   private readonly queries = new IdIndex();
-  private readonly logRanks = new Float64Array(MAX_RANK + 1).map((_, rank) => Math.log(rank));
+  private readonly logRanks = tableByRank(MAX_RANK, Math.log);
   private sums = new Float64Array(0);
   private unexposedRows = 0;
 
@@ -124,7 +118,7 @@ export class Judge {
   private assignQueries(items: Int32Array, queries: Int32Array, ids: Ids): void {
     const { sums } = this;
     for (let index = 0; index < items.length; index++) {
-      const at = items[index] * WIDTH + 7;
+      const at = items[index] * WIDTH + QUERY;
       sums[at] ||= queries[index] + 1;
       if (sums[at] === queries[index] + 1) continue;
       const expected = "an id that belongs to one query, such as the query and the document joined";
@@ -142,19 +136,19 @@ export class Judge {
       const at = items[row] * WIDTH;
       const rank = ranks[row];
       const count = impressions ? impressions[row] : 1;
-      sums[at] += count;
-      sums[at + 1] += count * logRanks[rank];
-      sums[at + 2] += count / rank;
-      sums[at + 3] += Number(clicks[row]);
+      sums[at + IMPRESSIONS] += count;
+      sums[at + LOG_RANKS] += count * logRanks[rank];
+      sums[at + INVERSE_RANKS] += count / rank;
+      sums[at + CLICKS] += Number(clicks[row]);
       if (looks[row] === 0 && !model) {
         // Such a click is counted, and cancelled like one from trust.
-        sums[at + 4] += Number(clicks[row]);
+        sums[at + OFFSETS] += Number(clicks[row]);
         this.unexposedRows += count;
         continue;
       }
-      sums[at + 4] += count * offsets[row];
-      sums[at + 5] += count * looks[row];
-      sums[at + 6] += count * looks[row] * looks[row];
+      sums[at + OFFSETS] += count * offsets[row];
+      sums[at + LOOKS] += count * looks[row];
+      sums[at + SQUARED_LOOKS] += count * looks[row] * looks[row];
     }
   }
 

@@ -1,5 +1,5 @@
-import { clamp } from "../algebra";
-import { checkLength, checkWhole } from "../input/rows";
+import { clamp, sumOf } from "../algebra";
+import { checkLength, checkWhole } from "../input/checks";
 
 /** What every relevance is multiplied by, and the least and the most that this could be. */
 export interface Level {
@@ -38,7 +38,7 @@ export function levelOfKept(feedsByClicks: ArrayLike<number>, squaredChances: nu
   checkWhole("feedsByClicks", feedsByClicks, 0, Number.MAX_SAFE_INTEGER);
   const counts = Array.from(feedsByClicks);
   const least = counts.findIndex((count) => count > 0);
-  const feeds = counts.reduce((sum, count) => sum + count, 0);
+  const feeds = sumOf(counts);
   const mean = counts.reduce((sum, count, clicks) => sum + count * clicks, 0) / feeds;
   if (least < 1 || mean > 30) return { estimate: 1, low: 1, high: 1 };
   if (mean < least + LEAST_SPARE_CLICKS) return { estimate: 1, low: LEAST_SPARE_CLICKS ** 2, high: 1 };

@@ -1,7 +1,8 @@
-import { CRITICAL, clamp, logistic } from "../algebra";
-import { type Evidence, type Placings, zeros } from "../appeal/evidence";
+import { clamp, logistic, sumOf, zeros } from "../algebra";
+import { EVIDENCE, type Evidence, type Placings } from "../appeal/evidence";
 import { standingsOf } from "../appeal/features";
 import { flatPrior, priorLooks, priorMeans, stepPrior, updateSpread } from "../appeal/prior";
+import { CRITICAL } from "../intervals";
 import type { RankTables } from "./exposure";
 import { Posterior } from "./posterior";
 import { classOf, fitVariances } from "./variances";
@@ -28,13 +29,11 @@ function discount(sums: ItemSums, means: Float64Array, into: Evidence): void {
   }
 }
 
-const total = (values: Float64Array): number => values.reduce((sum, value) => sum + value, 0);
-
 function fitPrior(sums: ItemSums): { means: Float64Array; spread: number; evidence: Evidence } {
   const features = standingsOf(sums, sums.queries);
   const hasTrust = sums.offsets.some((offset) => offset !== 0);
-  const evidence = hasTrust ? zeros(["clicks", "looks", "squaredLooks"], sums.looks.length) : sums;
-  let prior = flatPrior(total(sums.clicks) / total(sums.looks), features.columns.length);
+  const evidence = hasTrust ? zeros(EVIDENCE, sums.looks.length) : sums;
+  let prior = flatPrior(sumOf(sums.clicks) / sumOf(sums.looks), features.columns.length);
   let means = priorMeans(prior.coefficients, features);
   for (let steps = 0; steps < MAX_STEPS; steps++) {
     if (hasTrust) discount(sums, means, evidence);
@@ -89,7 +88,10 @@ function atRank(byRank: Float64Array, rank: number): number {
   return byRank[above] + (rank - above) * ((byRank[above + 1] ?? 0) - byRank[above]);
 }
 
-/** Each item's posterior median and interval, under a prior that is fitted to all of them. */
+/**
+ * Each item's posterior median and interval, under a prior that is fitted to all of them. The fit's linear shrinkage
+ * (`appeal/prior.ts`) only places that prior: it is quick enough to repeat for every row, but gives no interval.
+ */
 export function relevancesOf(sums: ItemSums, tables: RankTables): Relevances {
   const { means, spread, evidence } = fitPrior(sums);
   if (sums.queries) shareWithinQueries(sums.queries, means, spread, evidence);

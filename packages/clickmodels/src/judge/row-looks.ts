@@ -1,5 +1,6 @@
 import { InputError, MAX_RANK } from "@feedaudit/contract";
-import { type Columns, checkLength, checkWhole, toRows } from "../input/rows";
+import { checkLength, checkWhole } from "../input/checks";
+import { type Columns, toRows } from "../input/rows";
 import type { ClickModel } from "../model";
 import { predict } from "../predict";
 import type { RankTables } from "./exposure";

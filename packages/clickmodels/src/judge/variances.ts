@@ -1,3 +1,4 @@
+import { dot, sumOf } from "../algebra";
 import type { Evidence } from "../appeal/evidence";
 import { Posterior } from "./posterior";
 
@@ -12,7 +13,7 @@ interface Group {
 
 const CLASSES = 5;
 /** The variances tried, each about 1.5 times the last. */
-const VARIANCES = Array.from({ length: 12 }, (_, step) => 2 / 1.5 ** step);
+const VARIANCES = Float64Array.from({ length: 12 }, (_, step) => 2 / 1.5 ** step);
 /** Where the log is silent, the variance is near this. */
 const USUAL_VARIANCE = 0.6;
 
@@ -21,7 +22,7 @@ export const classOf = (impressions: number): number =>
   impressions > 255 ? CLASSES - 1 : (31 - Math.clz32(impressions)) >> 1;
 
 /** The log-likelihood of each of `VARIANCES`. */
-function scoresOf(groups: Group[]): number[] {
+function scoresOf(groups: Group[]): Float64Array {
   const posterior = new Posterior();
   return VARIANCES.map((variance) =>
     groups.reduce((score, { items, mean, clicks, looks, piece }) => {
@@ -32,36 +33,21 @@ function scoresOf(groups: Group[]): number[] {
 }
 
 /** The mean over `VARIANCES`, each weighted by its likelihood, so that a small log cannot declare all items alike. */
-function likelyVariance(likelihoods: number[]): number {
+function likelyVariance(likelihoods: Float64Array): number {
   const scores = likelihoods.map((score, at) => score - Math.log(VARIANCES[at] / USUAL_VARIANCE) ** 2);
   const best = Math.max(...scores);
   const weights = scores.map((score) => Math.exp(score - best));
-  return (
-    weights.reduce((sum, weight, at) => sum + weight * VARIANCES[at], 0) /
-    weights.reduce((sum, weight) => sum + weight)
-  );
+  return dot(weights, VARIANCES) / sumOf(weights);
 }
 
 /** Each class's variance. One that comes out above that of the less served class before it is pooled with that. */
-function fallingVariances(byClass: number[][]): number[] {
-  const pools: { classes: number; scores: number[] }[] = [];
-  for (const scores of byClass) {
-    let pool = { classes: 1, scores };
-    for (
-      let last = pools.at(-1);
-      last && likelyVariance(last.scores) < likelyVariance(pool.scores);
-      last = pools.at(-1)
-    ) {
-      const merged = pool;
-      pool = {
-        classes: last.classes + merged.classes,
-        scores: last.scores.map((score, at) => score + merged.scores[at]),
-      };
-      pools.pop();
-    }
-    pools.push(pool);
-  }
-  return pools.flatMap(({ classes, scores }) => new Array<number>(classes).fill(likelyVariance(scores)));
+function fallingVariances(byClass: Float64Array[]): number[] {
+  const variances = byClass.map(likelyVariance);
+  const rise = variances.findIndex((variance, at) => variance > variances[at - 1]);
+  if (rise < 0) return variances;
+  const pooled = byClass[rise - 1].map((score, at) => score + byClass[rise][at]);
+  const fewer = fallingVariances(byClass.toSpliced(rise - 1, 2, pooled));
+  return fewer.toSpliced(rise, 0, fewer[rise - 1]);
 }
 
 /**

@@ -3,6 +3,7 @@ import { clickChance, lift, type Reader } from "./reader";
 /**
  * Every way that a reader may go down one feed, summed before any click is known.
  * A state is a kind of reader, their clicks so far, and their distance from the last one.
+ * `follow` is the case where the clicks are known, and stays apart because a fit needs it to be far quicker.
  */
 export class Paths {
   /** For each row: its chance of a click, and the looks that its appeal is multiplied by in that chance. */

@@ -1,3 +1,4 @@
+import { tableByRank } from "../algebra";
 import { curveTerms, type Terms } from "./terms";
 
 /** Rows further than this below a click count as this far. */
@@ -42,21 +43,22 @@ export class Reader {
     this.dropped = terms.dropped;
     this.satisfaction = terms.satisfaction;
 
-    const byRank = (value: (rank: number) => number): Float64Array =>
-      new Float64Array(lastRank + 1).map((_, rank) => value(rank || 1));
     const curve = curveTerms(fittedRank);
     const fall = (rank: number): number =>
       curve.reduce((sum, { name, from }) => sum + terms[name] * Math.max(0, Math.log(rank / from)), 0);
     // Past the fitted ranks the curve goes on at its mean slope, since its last stretch is the least certain.
     const meanSlope = Math.max(0, fittedRank > 1 ? fall(fittedRank) / Math.log(fittedRank) : terms.slope);
-    this.firstLook = byRank((rank) =>
+    this.firstLook = tableByRank(lastRank, (rank) =>
       rank <= fittedRank
         ? Math.exp(-fall(rank))
         : Math.exp(-fall(fittedRank)) * (rank / fittedRank) ** -meanSlope,
     );
-    this.laterLook = byRank((rank) => this.firstLook[rank] ** terms.rankAfterClick);
-    this.trust = byRank((rank) => terms.trust * rank ** -terms.trustFall);
-    this.stayByRank = byRank((rank) => 1 - terms.stopFarDown - (terms.stopAtTop - terms.stopFarDown) / rank);
+    this.laterLook = tableByRank(lastRank, (rank) => this.firstLook[rank] ** terms.rankAfterClick);
+    this.trust = tableByRank(lastRank, (rank) => terms.trust * rank ** -terms.trustFall);
+    this.stayByRank = tableByRank(
+      lastRank,
+      (rank) => 1 - terms.stopFarDown - (terms.stopAtTop - terms.stopFarDown) / rank,
+    );
 
     this.distances = terms.nextToClick === 0 && terms.distanceFall === 0 ? 1 : FARTHEST;
     this.byDistance = new Float64Array(this.distances + 1).map(

@@ -6,13 +6,14 @@ import {
   type Refusal,
   refuse,
 } from "@feedaudit/contract";
-import { CRITICAL, clamp, LEVEL, square, varianceAlong } from "../algebra";
+import { clamp, varianceAlong, zeroMatrix } from "../algebra";
 import { appealsOf } from "../appeal/look-up";
-import { COLUMNS, type Columns, checkLength, lastRankOf, longestOf, readRows } from "../input/rows";
+import { checkLength } from "../input/checks";
+import { COLUMNS, type Columns, lastRankOf, longestOf, readRows } from "../input/rows";
+import { CRITICAL, jointCritical, LEVEL } from "../intervals";
 import { type ClickModel, checkModel } from "../model";
 import { Reader } from "../readers/reader";
 import { discountAt, FeedValuer } from "./feed-valuer";
-import { jointCritical } from "./joint-critical";
 import { ModelError } from "./model-error";
 import { readTarget, type Target } from "./targets";
 
@@ -82,7 +83,10 @@ function mostLooks(reader: Reader, rank: number): number {
   return Math.min(1, most);
 }
 
-/** What other orders of the served feeds would have earned from the readers of a model, in one pass over batches. */
+/**
+ * What other orders of the served feeds would have earned from the readers of a model, in one pass over batches.
+ * It values feed by feed, since looks depend on the rows above; `offpolicy` needs only sums by pair of ranks.
+ */
 export class RerankingValuer {
   private readonly model: ClickModel;
   private readonly modelError: ModelError;
@@ -118,7 +122,7 @@ export class RerankingValuer {
       [this.totals, this.room, this.products] = [
         new Float64Array(width),
         new Float64Array(width),
-        square(width),
+        zeroMatrix(width),
       ];
     this.lastServed = Math.max(this.lastServed, lastRankOf(rows));
     const reader = new Reader(model.fitted.terms, model.size.lastRank, this.lastServed);

@@ -1,5 +1,6 @@
 import { InputError, MAX_RANK } from "@feedaudit/contract";
-import { checkLength, checkWhole, type Rows, toPlaces } from "../input/rows";
+import { checkLength, checkWhole } from "../input/checks";
+import { type Rows, toPlaces } from "../input/rows";
 
 /** Another order of the served rows. Give one of the two columns, with an entry for each row. */
 export interface Target {

@@ -1,4 +1,22 @@
-import { CRITICAL, LEVEL } from "../algebra";
+import type { Estimate } from "@feedaudit/contract";
+import { clamp } from "./algebra";
+
+/** Standard errors on each side of a normal 95% interval. */
+export const CRITICAL = 1.959963984540054;
+export const LEVEL = 0.95;
+
+/** An estimate with its normal interval, cut to the values that it can take. */
+export function estimateOf(
+  estimate: number,
+  standardError: number,
+  min = -Infinity,
+  max = Infinity,
+): Estimate {
+  const [low, high] = [-CRITICAL, CRITICAL].map((errors) =>
+    clamp(estimate + errors * standardError, min, max),
+  );
+  return { estimate, standardError, interval: { low, high, level: LEVEL } };
+}
 
 /** The chance that a standard normal exceeds `z`, by a continued fraction that is exact to rounding from 2 up. */
 function upperTail(z: number): number {
