@@ -12,6 +12,21 @@ export function withRoom<Values extends Column>(values: Values, length: number):
   return longer;
 }
 
+const CACHE_LINE_WORDS = 16;
+const lastRead = new Int32Array(1);
+
+/**
+ * Reads a table from end to end, if it is about to be used at random about as often as it has cache lines. Memory comes
+ * into the processor's cache several times faster in order.
+ */
+export function warm({ buffer }: Column, uses: number): void {
+  const words = new Int32Array(buffer, 0, buffer.byteLength >> 2);
+  if (words.length > 4 * CACHE_LINE_WORDS * uses) return;
+  let bits = 0;
+  for (let at = 0; at < words.length; at += CACHE_LINE_WORDS) bits ^= words[at];
+  lastRead[0] = bits;
+}
+
 /** Engines slow down on a loop that meets many kinds of array, so entries are moved as unsigned words. */
 function wordsOf({ buffer, byteOffset, byteLength, BYTES_PER_ELEMENT }: Column): Column {
   const Words = [Uint8Array, Uint16Array][BYTES_PER_ELEMENT - 1] ?? Uint32Array;

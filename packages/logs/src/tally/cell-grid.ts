@@ -1,3 +1,4 @@
+import { warm } from "../typed-arrays";
 import { type CellSink, type CodedRows, PLACE_SHIFT } from "./coded-rows";
 
 const MOST_CELLS = 2 ** 21;
@@ -20,14 +21,16 @@ export class CellGrid {
     this.cell = new Int32Array(width);
   }
 
-  /** Counts the rows, unless the grid would grow too large for them. */
+  /** Counts the rows and uses up their codes, unless the grid would grow too large for them. */
   tryToCount({ items, codes, itemCount, placeCount }: CodedRows, cellsPerRow: number): boolean {
     this.rows += items.length;
     const room = Math.max(this.itemRoom * this.placeCount, cellsPerRow * this.rows);
     if (itemCount * placeCount > Math.min(MOST_CELLS, room)) return false;
     if (itemCount > this.itemRoom || placeCount > this.placeCount) this.resize(itemCount, placeCount);
     this.itemCount = itemCount;
-    countInGrid(items, codes, placeCount * this.width, this.width, this.counters, this.carries);
+    locate(items, codes, placeCount * this.width, this.width);
+    warm(this.counters, codes.length);
+    increment(codes, this.counters, this.carries);
     return true;
   }
 
@@ -72,18 +75,17 @@ export class CellGrid {
   }
 }
 
-function countInGrid(
-  items: Uint32Array,
-  codes: Int32Array,
-  perItem: number,
-  width: number,
-  counters: Uint8Array,
-  carries: Int32Array,
-): void {
+/** Replaces each code with the place of its counter. */
+function locate(items: Uint32Array, codes: Int32Array, perItem: number, width: number): void {
   for (let row = 0; row < items.length; row++) {
     const code = codes[row];
-    const at =
+    codes[row] =
       (Math.imul(items[row], perItem) + Math.imul(code >> PLACE_SHIFT, width)) | (code & (width - 1));
-    if (counters[at]++ === 255) carries[at] += 256;
   }
+}
+
+/** A loop this short lets the processor fetch many counters at once. */
+function increment(places: Int32Array, counters: Uint8Array, carries: Int32Array): void {
+  for (let row = 0; row < places.length; row++)
+    if (counters[places[row]]++ === 255) carries[places[row]] += 256;
 }

@@ -1,3 +1,5 @@
+import { warm } from "../typed-arrays";
+
 /** A slot holds the key's two words and its number plus one, so a look-up touches one cache line. */
 const SLOT = 3;
 
@@ -34,6 +36,7 @@ export class KeyIndex {
   indexAll(words: Int32Array, into: Uint32Array = new Uint32Array(words.length >> 1)): Uint32Array {
     const numbers = new Int32Array(into.buffer, into.byteOffset, into.length);
     const { slots, shift } = this;
+    warm(slots, numbers.length);
     // This loop has no branch to mispredict, so the processor fetches many slots at once. -1 is "not at home".
     for (let key = 0; key < numbers.length; key++) {
       const low = words[2 * key];

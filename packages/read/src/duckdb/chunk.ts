@@ -11,17 +11,20 @@ export const STRING_BYTES = 16;
 export const INLINE_BYTES = 12;
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
-/** Up to 2,048 adjacent rows of a query. Its arrays are DuckDB's memory, so copy what must outlive the callback. */
+/** Some rows of a query. Its arrays may be changed in place, and last only until the next chunk. */
 export class Chunk {
-  readonly size: number;
+  size: number;
+  /** Where each run of rows that were adjacent in the query's result ends. */
+  ends: number[];
   private readonly vectors: Vector[] = [];
 
   constructor(
     private readonly engine: Engine,
     private readonly handle: DataChunk,
-    private readonly names: readonly string[],
+    protected readonly names: readonly string[],
   ) {
     this.size = engine.data_chunk_get_size(handle);
+    this.ends = [this.size];
   }
 
   /** Whether the query has this column. */
@@ -44,15 +47,20 @@ export class Chunk {
     });
   }
 
+  /** A column whose rows take `width` bytes each. The bindings give a copy of DuckDB's memory. */
+  bytes(name: string, width: number): Uint8Array {
+    return this.engine.vector_get_data(this.vector(name), this.size * width);
+  }
+
   /** A numeric column, whose SQL type must have the layout of `type`. */
   numbers<Values>(name: string, type: ArrayType<Values>): Values {
-    const bytes = this.engine.vector_get_data(this.vector(name), this.size * type.BYTES_PER_ELEMENT);
+    const bytes = this.bytes(name, type.BYTES_PER_ELEMENT);
     return new type(bytes.buffer as ArrayBuffer, bytes.byteOffset, this.size);
   }
 
   /** A 64-bit column, as the low and high word of each row in turn. */
   words(name: string): Int32Array {
-    const bytes = this.engine.vector_get_data(this.vector(name), this.size * 8);
+    const bytes = this.bytes(name, 8);
     return new Int32Array(bytes.buffer, bytes.byteOffset, 2 * this.size);
   }
 
@@ -64,7 +72,7 @@ export class Chunk {
 
   /** The same in UTF-8. */
   textBytes(name: string): (row: number) => Uint8Array {
-    const { buffer, byteOffset } = this.engine.vector_get_data(this.vector(name), this.size * STRING_BYTES);
+    const { buffer, byteOffset } = this.bytes(name, STRING_BYTES);
     const view = new DataView(buffer, byteOffset);
     return (row) => {
       const length = view.getUint32(row * STRING_BYTES, true);

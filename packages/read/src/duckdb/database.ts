@@ -5,6 +5,7 @@ import type { Connection, DataChunk, Result } from "@duckdb/node-bindings";
 import { FileError } from "@feedaudit/contract";
 import type { ReadOptions } from "../read-options";
 import { Chunk } from "./chunk";
+import { ChunkPile, numberWidths } from "./chunk-pile";
 import { type Engine, loadEngine } from "./engine";
 import { FloatIds } from "./float-ids";
 import { announceTemporary } from "./temporary";
@@ -66,8 +67,19 @@ export class Database {
    * the arguments of a SQL function: twice as fast as `stream`, which waits for each chunk in turn.
    */
   async scan({ sql, names }: Query, take: (chunk: Chunk) => void): Promise<void> {
-    this.define("take_rows", (handle) => take(new Chunk(this.engine, handle, names)));
+    const { engine } = this;
+    let pile: ChunkPile | null | undefined;
+    this.define("take_rows", (handle) => {
+      if (pile === undefined) {
+        const widths = numberWidths(engine, handle);
+        pile = widths ? new ChunkPile(engine, handle, names, widths, take) : null;
+      }
+      const chunk = new Chunk(engine, handle, names);
+      if (pile) pile.add(chunk);
+      else take(chunk);
+    });
     await this.run(`SELECT count(take_rows(${names.map((name) => `"${name}"`).join(", ")})) FROM (${sql})`);
+    pile?.flush();
   }
 
   /** Hands over a result of any size in its own order. */

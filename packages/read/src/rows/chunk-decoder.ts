@@ -31,7 +31,6 @@ export class ChunkDecoder {
   };
   /** Whether a planned rank is 0 where the served ones are taken to count from 1. */
   hasPlannedZero = false;
-  private readonly copies: Record<string, Column> = {};
   private readonly hasZero = { click: false, reward: false };
 
   constructor(
@@ -46,7 +45,7 @@ export class ChunkDecoder {
     if (chunk.hasNull()) throw new FaultFound({ kind: "bad-value" });
     const { numbering, joins, counts, labelSets } = this;
     const groups = chunk.has("group") ? numbering.groups(chunk) : undefined;
-    const values = this.copyValues(chunk);
+    const values = roleValues(chunk);
     const totals = chunk.has("impressionCount") ? chunk.numbers("impressionCount", Float64Array) : undefined;
     const rows: Rows = {
       ...values,
@@ -88,20 +87,6 @@ export class ChunkDecoder {
     if (totals) return this.countTotals(rows, totals, chunk.numbers("clickCount", Float64Array));
     counts.rows += chunk.size;
     return rows;
-  }
-
-  /** A copy of each role's values that the chunk has, as their rules gave them. Copies may be changed in place. */
-  private copyValues(chunk: Chunk): RoleFields {
-    const fields: Record<string, Column> = {};
-    for (const role of VALUE_ROLES) {
-      const { values } = ROLES[role];
-      if (!values || !chunk.has(role)) continue;
-      const given = chunk.numbers<Column>(role, values.array);
-      if (this.copies[role]?.length === given.length) this.copies[role].set(given);
-      else this.copies[role] = given.slice();
-      fields[values.field] = this.copies[role];
-    }
-    return fields;
   }
 
   private countTotals(rows: Rows, impressions: Float64Array, logged: Float64Array): Rows {
@@ -188,6 +173,16 @@ export class ChunkDecoder {
     if (ranks && shifted.includes(field)) for (let row = 0; row < ranks.length; row++) ranks[row]++;
     else if (ranks?.includes(0)) throw new StartOver({ targetRanksFromZero: [...shifted, field] });
   }
+}
+
+/** The values of each role that the chunk has, as their rules gave them. */
+function roleValues(chunk: Chunk): RoleFields {
+  const fields: Record<string, Column> = {};
+  for (const role of VALUE_ROLES) {
+    const { values } = ROLES[role];
+    if (values && chunk.has(role)) fields[values.field] = chunk.numbers<Column>(role, values.array);
+  }
+  return fields;
 }
 
 function requireRoomToShift(ranks: Uint16Array): void {

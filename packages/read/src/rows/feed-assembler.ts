@@ -20,13 +20,19 @@ const FEED_LIMITS: FeedLimits = { waitingFeeds: 2 ** 15, waitingRows: 2 ** 21, r
  * Writes where each run of equal keys ends, from `ends[1]` on, and returns how many runs there are. `ends[0]` gets the
  * number of rows whose rank is not above that of the row before in their run.
  */
-function findRuns(words: Int32Array, ranks: Uint16Array, ends: Uint32Array): number {
+function findRuns(
+  words: Int32Array,
+  ranks: Uint16Array,
+  start: number,
+  end: number,
+  ends: Uint32Array,
+): number {
   let runs = 0;
   let falls = 0;
-  let low = words[0];
-  let high = words[1];
+  let low = words[2 * start];
+  let high = words[2 * start + 1];
   let previous = -1;
-  for (let row = 0; row < ranks.length; row++) {
+  for (let row = start; row < end; row++) {
     if (words[2 * row] !== low || words[2 * row + 1] !== high) {
       low = words[2 * row];
       high = words[2 * row + 1];
@@ -38,7 +44,7 @@ function findRuns(words: Int32Array, ranks: Uint16Array, ends: Uint32Array): num
     previous = rank;
   }
   ends[0] = falls;
-  ends[runs + 1] = ranks.length;
+  ends[runs + 1] = end;
   return runs + 1;
 }
 
@@ -77,14 +83,17 @@ export class FeedAssembler {
     return this.settings.isSorted || this.seen !== undefined;
   }
 
-  /** Takes adjacent rows of the log, and keeps no reference to them. */
-  add(rows: Rows): void {
+  /** Takes chunks of adjacent rows that end at `ends`, and keeps no reference to them. */
+  add(rows: Rows, ends: readonly number[] = [rows.ranks.length]): void {
     if (this.runEnds.length <= rows.ranks.length) this.runEnds = new Uint32Array(rows.ranks.length + 1);
     const { runEnds, waiting, limits } = this;
-    const runs = findRuns(wordsOf(rows), rows.ranks, runEnds);
-    this.hold(rows, 0, runEnds[1]);
-    if (runs > 1) this.hold(rows, runEnds[runs - 1], runEnds[runs]);
-    if (runs > 2) this.pass(rows, runEnds.subarray(1, runs), runEnds[0] === 0);
+    const words = wordsOf(rows);
+    for (let chunk = 0, start = 0; chunk < ends.length; start = ends[chunk++]) {
+      const runs = findRuns(words, rows.ranks, start, ends[chunk], runEnds);
+      this.hold(rows, start, runEnds[1]);
+      if (runs > 1) this.hold(rows, runEnds[runs - 1], runEnds[runs]);
+      if (runs > 2) this.pass(rows, runEnds.subarray(1, runs), runEnds[0] === 0);
+    }
     while (waiting.size > limits.waitingFeeds || this.edges.size > limits.waitingRows)
       this.release(Math.ceil(waiting.size / 4));
   }

@@ -1,5 +1,5 @@
 import { LimitError } from "@feedaudit/contract";
-import { KeyIndex } from "@feedaudit/logs";
+import { KeyIndex, withRoom } from "@feedaudit/logs";
 import { asOption } from "../columns/find-column";
 import type { Chunk } from "../duckdb/chunk";
 import type { ReadOptions } from "../read-options";
@@ -9,7 +9,6 @@ import { QueryNumbers } from "./query-numbers";
 import { type Spelling, ViewpointLabels } from "./viewpoint-labels";
 
 const MAX_GROUPS = 1000;
-const SMALL_IDS = 2 ** 22;
 
 /** Numbers a key column's values by first sight, and calls `meet` with the row of each new one. */
 function numberKeys(chunk: Chunk, name: string, index: KeyIndex, meet: (row: number) => void): Uint32Array {
@@ -45,8 +44,6 @@ export class Numbering {
   readonly queries = new QueryNumbers();
   private readonly groupIndex = new KeyIndex();
   private readonly itemIndexes: KeyIndex[] = [];
-  /** Item numbers plus one, by id. For ids that count up from 0, it is an eighth the size of their index. */
-  private readonly smallItems = new Int32Array(SMALL_IDS);
   private chunkItems = new Uint32Array(0);
   private readonly labelIndex = new KeyIndex();
   /** By a label's number in `labelIndex` or in a file of labels. */
@@ -82,11 +79,10 @@ export class Numbering {
       itemHashes.push([]);
     }
     const words = chunk.words("item");
-    if (this.chunkItems.length !== chunk.size) this.chunkItems = new Uint32Array(chunk.size);
-    const items = this.chunkItems;
+    this.chunkItems = withRoom(this.chunkItems, chunk.size);
+    const items = this.chunkItems.subarray(0, chunk.size);
     if (this.options.hashesItems) hashKeys(words, items);
     else if (groups) this.numberInGroups(words, groups, items);
-    else if (words[1] === 0 && words[0] >>> 0 < SMALL_IDS) this.numberSmall(words, items);
     else itemIndexes[0].indexAll(words, items);
     const parts: string[] = [];
     while (chunk.has(`itemText${parts.length}`)) parts.push(`itemText${parts.length}`);
@@ -137,18 +133,5 @@ export class Numbering {
       items[row] = itemIndexes[groups[row]].touch(words[2 * row], words[2 * row + 1]);
     for (let row = 0; row < items.length; row++)
       items[row] = itemIndexes[groups[row]].indexOf(words[2 * row], words[2 * row + 1]);
-  }
-
-  private numberSmall(words: Int32Array, items: Uint32Array): void {
-    const { smallItems } = this;
-    const index = this.itemIndexes[0];
-    for (let row = 0; row < items.length; row++) {
-      const low = words[2 * row];
-      const high = words[2 * row + 1];
-      if (high === 0 && low >= 0 && low < SMALL_IDS) {
-        smallItems[low] ||= index.indexOf(low, high) + 1;
-        items[row] = smallItems[low] - 1;
-      } else items[row] = index.indexOf(low, high);
-    }
   }
 }

@@ -119,7 +119,7 @@ export async function readPass(
   const receive = (chunk: Chunk): void => {
     const rows = decoder.decode(chunk);
     if (dropsCopies) for (const copies of chunk.numbers("copies", Float64Array)) omitted.copies += copies;
-    if (rows.feedKeys) feeds.add(rows);
+    if (rows.feedKeys) feeds.add(rows, chunk.ends);
     else if (rows.counts && !read.takesCounts)
       for (const part of expandCounts(rows, decoder.counts.rows)) batcher.addRows(part);
     else batcher.addRows(rows);

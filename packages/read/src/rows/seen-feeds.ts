@@ -1,6 +1,6 @@
 import { withRoom } from "@feedaudit/logs";
 
-/** Feeds are often numbered from 0. Such ids need only a bit each, and pages of bits that stay zero cost nothing. */
+/** Feeds are often numbered from 0. Such ids need only a bit each. */
 const SMALL_IDS = 2 ** 28;
 /** Other ids are listed in buckets, each small enough to be searched within the processor's cache. */
 const BUCKET_BITS = 8;
@@ -28,7 +28,7 @@ function areDistinct(words: Int32Array, size: number, slots: Int32Array): boolea
 export class SeenFeeds {
   /** How many ids it holds that take more than a bit each. */
   otherCount = 0;
-  private bits: Uint8Array | undefined;
+  private bits = new Uint8Array(0);
   private readonly buckets: Int32Array[] = new Array(2 ** BUCKET_BITS).fill(new Int32Array(0));
   private readonly sizes = new Int32Array(2 ** BUCKET_BITS);
   private nextSearch = 0;
@@ -52,7 +52,7 @@ export class SeenFeeds {
   }
 
   private mark(id: number): boolean {
-    this.bits ??= new Uint8Array(SMALL_IDS / 8);
+    if (id >> 3 >= this.bits.length) this.bits = withRoom(this.bits, (id >> 3) + 1);
     const before = this.bits[id >> 3];
     this.bits[id >> 3] = before | (1 << (id & 7));
     return this.bits[id >> 3] !== before;
