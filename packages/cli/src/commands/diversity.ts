@@ -1,9 +1,8 @@
 import { Command } from "commander";
-import { addBiasFlags, addGivenExposureFlags } from "../flags/bias";
-import { addInputFlags } from "../flags/input";
-import { addMeasureFlags } from "../flags/measure";
-import { addExamples, addOutputFlags } from "../flags/output";
-import { anyNumber, names } from "../flags/values";
+import { addAttentionJobFlags } from "../flags/bias";
+import { addLogMeasureFlags } from "../flags/measure";
+import { addExamples } from "../flags/output";
+import { anyNumber } from "../flags/values";
 import { addWatchFlags } from "../flags/watch";
 import type { CommandTerminal } from "../terminal";
 import { runsOnFiles } from "./on-files";
@@ -15,11 +14,10 @@ export function diversityCommand(terminal: CommandTerminal): Command {
       "Measures each served feed twice: displayed diversity counts every slot alike, and exposed diversity " +
         "weights slots by the attention they get.",
     );
-  addMeasureFlags(command.optionsGroup("Diversity:"))
+  addLogMeasureFlags(command.optionsGroup("Diversity:"))
     .option("--floor <number>", "report the share of feeds under this diversity, from 0 to 1", anyNumber)
-    .option("--out <file>", "write the rows of the feeds under the floor, as .csv, .csv.gz or .parquet")
-    .option("--viewpoints <a,b,...>", "every viewpoint, in order along the axis (default: the log's)", names);
-  addOutputFlags(addBiasFlags(addInputFlags(addGivenExposureFlags(command))));
+    .option("--out <file>", "write the rows of the feeds under the floor, as .csv, .csv.gz or .parquet");
+  addAttentionJobFlags(command);
   addWatchFlags(command, "refusal", "floor", "change");
   addExamples(
     command,

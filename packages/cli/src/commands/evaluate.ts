@@ -1,7 +1,6 @@
 import { Command, Option } from "commander";
-import { addBiasFlags, addGivenExposureFlags } from "../flags/bias";
-import { addInputFlags } from "../flags/input";
-import { addExamples, addOutputFlags } from "../flags/output";
+import { addAttentionJobFlags } from "../flags/bias";
+import { addExamples } from "../flags/output";
 import { anyNumber, character, names } from "../flags/values";
 import { addWatchFlags } from "../flags/watch";
 import type { CommandTerminal } from "../terminal";
@@ -33,7 +32,7 @@ export function evaluateCommand(terminal: CommandTerminal): Command {
     .option("--target-value <columns>", "what your model expects of each new policy on that row")
     .optionsGroup("Either:")
     .option("--reward <column>", "what a row earned, in place of its click");
-  addOutputFlags(addGivenExposureFlags(addBiasFlags(addInputFlags(command))));
+  addAttentionJobFlags(command);
   addWatchFlags(command, "refusal", "worse", "change");
   addExamples(
     command,

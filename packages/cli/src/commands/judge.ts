@@ -1,7 +1,6 @@
 import { Command } from "commander";
-import { addBiasFlags, addGivenExposureFlags } from "../flags/bias";
-import { addInputFlags } from "../flags/input";
-import { addExamples, addOutputFlags } from "../flags/output";
+import { addAttentionJobFlags } from "../flags/bias";
+import { addExamples } from "../flags/output";
 import { anyNumber, numbers } from "../flags/values";
 import { addWatchFlags } from "../flags/watch";
 import type { CommandTerminal } from "../terminal";
@@ -25,7 +24,7 @@ export function judgeCommand(terminal: CommandTerminal): Command {
     )
     .option("--grade-edges <numbers>", "the relevances at which grades 1, 2 and so on begin", numbers)
     .option("--max-weight <number>", "the largest weight in the training table (default: 100)", anyNumber);
-  addOutputFlags(addBiasFlags(addInputFlags(addGivenExposureFlags(command))));
+  addAttentionJobFlags(command);
   addWatchFlags(command, "refusal", "change");
   addExamples(
     command,

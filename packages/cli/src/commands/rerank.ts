@@ -1,9 +1,8 @@
 import { Command } from "commander";
-import { addBiasFlags, addGivenExposureFlags } from "../flags/bias";
-import { addInputFlags } from "../flags/input";
-import { addMeasureFlags } from "../flags/measure";
-import { addExamples, addOutputFlags } from "../flags/output";
-import { names, numbers } from "../flags/values";
+import { addAttentionJobFlags } from "../flags/bias";
+import { addLogMeasureFlags } from "../flags/measure";
+import { addExamples } from "../flags/output";
+import { numbers } from "../flags/values";
 import { addWatchFlags } from "../flags/watch";
 import type { CommandTerminal } from "../terminal";
 import { runsOnFiles } from "./on-files";
@@ -21,10 +20,11 @@ export function rerankCommand(terminal: CommandTerminal): Command {
       "the least exposed diversity, from 0 to 1; several give a frontier",
       numbers,
     );
-  addMeasureFlags(command)
-    .option("--viewpoints <a,b,...>", "every viewpoint, in order along the axis (default: the log's)", names)
-    .option("--out <file>", "write the log's rows with their new ranks, as .csv, .csv.gz or .parquet");
-  addOutputFlags(addBiasFlags(addInputFlags(addGivenExposureFlags(command))));
+  addLogMeasureFlags(command).option(
+    "--out <file>",
+    "write the log's rows with their new ranks, as .csv, .csv.gz or .parquet",
+  );
+  addAttentionJobFlags(command);
   addWatchFlags(command, "refusal", "worse", "floor", "change");
   addExamples(
     command,

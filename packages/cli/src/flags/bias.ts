@@ -1,4 +1,6 @@
 import { type Command, Option } from "commander";
+import { addInputFlags } from "./input";
+import { addOutputFlags } from "./output";
 import { anyNumber } from "./values";
 
 export function addScoreFlag(command: Command): Command {
@@ -28,9 +30,11 @@ export function addBiasFlags(command: Command): Command {
     .option("--force", "compute what a check ruled out, and mark it as forced");
 }
 
-export function addGivenExposureFlags(command: Command): Command {
-  return command
+/** The flags of every job that weights a log's rows by attention, whether its own or one that is given. */
+export function addAttentionJobFlags(command: Command): Command {
+  command
     .optionsGroup("Where the log cannot show its own exposure:")
     .option("--exposure <file>", "use the curve that an earlier audit --json saved")
     .option("--severity <number>", "assume this severity", anyNumber);
+  return addOutputFlags(addBiasFlags(addInputFlags(command)));
 }

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import { numbers } from "./values";
+import { names, numbers } from "./values";
 
-/** The flags that define diversity, for `rank` and `diversity`. */
+/** The flags that define diversity, for `rank` and the jobs on a log. */
 export function addMeasureFlags(command: Command): Command {
   return command
     .addOption(
@@ -22,4 +22,12 @@ export function addMeasureFlags(command: Command): Command {
       "the share each viewpoint should have, for target (default: equal)",
       numbers,
     );
+}
+
+export function addLogMeasureFlags(command: Command): Command {
+  return addMeasureFlags(command).option(
+    "--viewpoints <a,b,...>",
+    "every viewpoint, in order along the axis (default: the log's)",
+    names,
+  );
 }

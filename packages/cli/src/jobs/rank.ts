@@ -27,10 +27,7 @@ interface RankFlags
 const SKETCH = { workLimit: 8_000_000, timeLimit: Infinity };
 
 export async function rank(flags: RankFlags, terminal: CommandTerminal): Promise<void> {
-  await checkDestinations(
-    { ...flags, exposure: undefined },
-    typeof flags.exposure === "string" ? [flags.exposure] : [],
-  );
+  await checkDestinations(flags, []);
   const [output, { frontier: wantsFrontier, timeLimit, gap, floor, viewpoints, exposure: curve, ...given }] =
     splitOutputFlags(flags);
   const { slots, relevance, measure, positions, target } = given;
