@@ -47,15 +47,21 @@ export {
 export type { AuditResult, FormAtThreshold, ReaderModel } from "./audit/result";
 export type { DigestReport } from "./digest/result";
 export type {
-  Attention,
   DiversityBasis,
   DiversityReport,
   DiversityResult,
   FeedDiversity,
   LabelledShare,
 } from "./diversity/result";
-export type { ComparedTargets, PolicyResult } from "./evaluate/policy-result";
-export type { ComparedRankers, EvaluationResult, ModelledEvaluation, RankerResult } from "./evaluate/result";
+export type {
+  ComparedRankers,
+  ComparedTargets,
+  EvaluationResult,
+  ModelledEvaluation,
+  PolicyResult,
+  RankerResult,
+} from "./evaluate/result";
+export type { Attention } from "./exposure/attention";
 export type { Correction } from "./exposure/findings";
 export { type ClicksPerLookInput, clicksPerLook } from "./judge/clicks-per-look";
 export type {
@@ -71,7 +77,6 @@ export type { PlanReport, PlanResult } from "./plan/result";
 export type { FeedIntervals } from "./rank/result";
 export type {
   ClickCost,
-  FloorAttention,
   FloorOutcome,
   FloorsResult,
   RerankingsResult,

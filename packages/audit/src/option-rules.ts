@@ -35,13 +35,11 @@ export function listOf(expected: string, holds: (entries: unknown[]) => boolean)
   return { accepts: (value) => isList(value) && holds(Array.from(value as unknown[])), expected };
 }
 
-/** No option of `these` may be given with one of `those`. */
-export interface Conflict<Options> {
-  these: readonly (keyof Options & string)[];
-  those: readonly (keyof Options & string)[];
-  /** Follows "since". */
-  why: string;
-}
+/** No option of `these` may be given with one of `those`, or else without `needs`. `why` follows "since". */
+export type Conflict<Options, Name = keyof Options & string> = { these: readonly Name[]; why: string } & (
+  | { those: readonly Name[] }
+  | { needs: Name }
+);
 
 /** Rejects options that are misspelt, malformed or at odds, so that no mistake waits for the end of a long read. */
 export function checkOptions<Options extends object>(
@@ -55,10 +53,12 @@ export function checkOptions<Options extends object>(
     if (value === undefined ? required : !accepts(value)) throw new InputError({ argument, value, expected });
   }
   const isGiven = (name: keyof Options): boolean => options[name] !== undefined && options[name] !== false;
-  for (const { these, those, why } of conflicts) {
-    const [argument, other] = [these.find(isGiven), those.find(isGiven)];
-    if (argument === undefined || other === undefined) continue;
-    const expected = `none with \`${other}\`, since ${why}`;
+  for (const conflict of conflicts) {
+    const argument = conflict.these.find(isGiven);
+    const other =
+      "needs" in conflict ? !isGiven(conflict.needs) && conflict.needs : conflict.those.find(isGiven);
+    if (!argument || !other) continue;
+    const expected = `none ${"needs" in conflict ? "without" : "with"} \`${other}\`, since ${conflict.why}`;
     throw new InputError({ argument, value: options[argument], expected });
   }
 }

@@ -89,6 +89,13 @@ test("the feeds under the floor are written whole, with their ids as they were",
   });
 });
 
+test("a table that is read for its labels is not written over", async () => {
+  const rows = ["a", "b"].map((item, slot) => ({ feed: 1, rank: slot + 1, item, viewpoint: item }));
+  const given = { files: [csv("own.csv", rows)], floor: 1, severity: 1, out: path("labels.csv") };
+  await diversityFiles(given);
+  await expect(diversityFiles({ ...given, labels: given.out })).rejects.toThrow(/would overwrite the input/);
+});
+
 test("an item's several viewpoints are written as the log had them", async () => {
   const files = [
     csv("several.csv", [

@@ -8,6 +8,8 @@ const JOBS = { auditFiles, digestFiles, diversityFiles, evaluateFiles };
 // The file does not exist, so each mistake must be found before it is opened.
 test.each([
   ["auditFiles", { alhpa: 0.1 }, "alhpa", "alpha"],
+  ["auditFiles", { failon: ["refusal"] }, "failon", "failOn, baseline"],
+  ["auditFiles", { maxUnder: 0.1 }, "maxUnder", "no such option"],
   ["auditFiles", { targetRank: "to" }, "targetRank", "no such option"],
   ["auditFiles", { html: "page.html" }, "html", "no such option"],
   ["auditFiles", { files: undefined }, "files", "paths"],

@@ -40,9 +40,6 @@ test.each(JOBS)(
       "signal",
       "onProgress",
       "formByThreshold",
-      "failOn",
-      "baseline",
-      "maxUnder",
     ];
     const paired = (names) => names.filter((each) => !unpaired.includes(each)).sort();
     expect(paired(flags)).toEqual(paired(options));

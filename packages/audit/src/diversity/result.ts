@@ -1,19 +1,9 @@
 import type { Assumption, Refusal } from "@feedaudit/logs";
-import type { Exposure, OnCurve } from "@feedaudit/offpolicy";
+import type { OnCurve } from "@feedaudit/offpolicy";
 import type { PooledDiversity, ServedDiversityResult, ViewpointShare } from "@feedaudit/ranking";
 import type { WrittenTable } from "@feedaudit/read";
+import type { Attention } from "../exposure/attention";
 import type { LogReport } from "../log-report";
-
-/** Where the attention of each rank came from. Under `scrolled`, every logged row was seen and counts alike. */
-export type Attention =
-  | { source: "posited"; severity: number }
-  | { source: "scrolled" }
-  | (Pick<Exposure, "source" | "curve" | "forced"> & {
-      /** Set where the curve is that of a saved audit. */
-      saved?: true;
-      /** For groups that are periods: whether they share the whole log's curve, or it changed between them. */
-      periods?: "shared" | "changed";
-    });
 
 /** What a measure of diversity rests on. */
 export interface DiversityBasis {

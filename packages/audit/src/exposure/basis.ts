@@ -24,21 +24,20 @@ export async function auditedBasis(survey: Survey, origin: Origin, options: Expo
   return { source: "audit", exposure: checked.exposure, readers };
 }
 
+/** What says how a click would move with its rank. */
+export type ClickBasis = { severity: number } | { exposure: Exposure } | { readers: FittedReaders };
+
+/** A model of the readers where one was needed, and else a curve that clicks are known to follow. */
+export function clickBasis(basis: Basis): ClickBasis | Refusal {
+  if (basis.source === "posited") return { severity: basis.severity };
+  const found = basis.readers ?? basis.exposure;
+  if (found.status === "refused") return found;
+  return "model" in found ? { readers: found } : (found.rerankingRefusal ?? { exposure: found });
+}
+
 /** The mean look at each rank, as the feeds were served. */
 export function curveOfReaders({ model }: FittedReaders): { rank: number; exposure: number }[] {
   return model.looksByRank.map(({ rank, looks }) => ({ rank, exposure: looks }));
-}
-
-/** Stands for an infinite error, and already opens an interval to its whole range. */
-const UNKNOWN_TILT = 100;
-
-/** A few terms shape that whole curve, so its error is taken as a tilt that is wide enough for every rank. */
-export function uncertaintyOfReaders({ model }: FittedReaders): { severityError: number } {
-  const tilt = model.looksByRank.reduce(
-    (most, { rank, logError }) => (rank > 1 ? Math.max(most, logError / Math.log(rank) || 0) : most),
-    0,
-  );
-  return { severityError: Math.min(tilt, UNKNOWN_TILT) };
 }
 
 /** Adds what to do next, unless the user has already done it. */

@@ -1,7 +1,6 @@
 import type { LookSource } from "@feedaudit/clickmodels";
 import type { Refusal } from "@feedaudit/contract";
-import type { Exposure } from "@feedaudit/offpolicy";
-import { type Basis, curveOfReaders, withWayThrough } from "../exposure/basis";
+import { type Basis, clickBasis, curveOfReaders, withWayThrough } from "../exposure/basis";
 import type { LookBasis } from "./result";
 
 /** How much each row was looked at: what to give `clickmodels`, and what to tell the user. */
@@ -12,33 +11,29 @@ export interface Looks {
   forced?: true;
 }
 
-/** It prefers the curve that clicks follow, with the clicks that trust alone gives. */
-function curveLooks(exposure: Exposure, source: "audit" | "saved"): Looks {
-  const { curve: points, offsets, uncertainty, assumptions } = exposure.forClicks ?? exposure;
-  const curve = points.map(({ rank, exposure }) => ({ rank, exposure }));
-  const withOffsets = curve.map((point, at) => ({ ...point, offset: offsets?.[at] }));
-  return {
-    status: "ok",
-    source: { exposure: { curve: withOffsets, uncertainty, assumptions } },
-    basis: { source, curve, trust: offsets !== undefined },
-    ...(exposure.forced && { forced: true }),
-  };
-}
-
-/** A curve, or a model of the readers where no curve will do. With `hasBuckets`, that model knew items by their scores. */
+/** With `hasBuckets`, a model of the readers knew items by their scores. */
 export function looksFrom(basis: Basis, hasBuckets: boolean): Looks | Refusal {
-  if (basis.source === "posited") return { status: "ok", source: { severity: basis.severity }, basis };
-  const { source, exposure, readers } = basis;
-  if (readers?.status === "ok") {
-    const { model, assumptions } = readers;
+  const found = clickBasis(basis);
+  if ("reason" in found) return withWayThrough(found, basis);
+  if ("severity" in found) return { status: "ok", source: found, basis: { source: "posited", ...found } };
+  if ("readers" in found) {
+    const { model, assumptions } = found.readers;
     // Pairs have other numbers than buckets. The model meets them as it does any new item.
     const fitted = hasBuckets ? { ...model.fitted, items: [], appeals: [] } : model.fitted;
     return {
       status: "ok",
       source: { model: { ...model, fitted, assumptions } },
-      basis: { source: "readers", model: model.name, curve: curveOfReaders(readers) },
+      basis: { source: "readers", model: model.name, curve: curveOfReaders(found.readers) },
     };
   }
-  const refusal = readers ?? (exposure.status === "ok" ? exposure.rerankingRefusal : exposure);
-  return refusal ? withWayThrough(refusal, basis) : curveLooks(exposure as Exposure, source);
+  // The curve that clicks follow comes first, with the clicks that trust alone gives.
+  const { curve: points, offsets, uncertainty, assumptions } = found.exposure.forClicks ?? found.exposure;
+  const curve = points.map(({ rank, exposure }) => ({ rank, exposure }));
+  const withOffsets = curve.map((point, at) => ({ ...point, offset: offsets?.[at] }));
+  return {
+    status: "ok",
+    source: { exposure: { curve: withOffsets, uncertainty, assumptions } },
+    basis: { source: basis.source === "saved" ? "saved" : "audit", curve, trust: offsets !== undefined },
+    forced: found.exposure.forced,
+  };
 }

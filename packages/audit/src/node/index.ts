@@ -9,10 +9,10 @@ import type { EvaluationResult } from "../evaluate/result";
 import type { JudgeOptions } from "../judge/node/options";
 import type { JudgmentReport } from "../judge/result";
 import type { LogReport } from "../log-report";
-import type { PlanOptions } from "../plan/node/options";
+import type { PlanOptions } from "../plan/node/plan-files";
 import type { PlanReport } from "../plan/result";
 import type { SavedCurve } from "../rank/node/saved-curve";
-import type { RerankFilesOptions } from "../rerank/node/options";
+import type { RerankFilesOptions } from "../rerank/node/rerank-files";
 import type { RerankReport } from "../rerank/result";
 import type { WatchOptions } from "../watch/node/options";
 import { type Labelled, labelled } from "./labelled";
@@ -39,46 +39,40 @@ const watching = () => import("../watch/node/watch-job");
 export async function auditFiles(
   options: AuditOptions & WatchOptions,
 ): Promise<Labelled<"audit", LogReport<AuditResult>>> {
-  const { audit } = await import("../audit/node/audit-files");
-  return (await watching()).watchJob("audit", audit, options);
+  return (await watching()).watchJob((await import("../audit/node/audit-files")).JOB, options);
 }
 
 /** How much traffic a swap experiment needs, and what it costs: from a log, or from `clickRate` with no files. */
 export async function planFiles(options: PlanOptions & WatchOptions): Promise<Labelled<"plan", PlanReport>> {
-  const { plan } = await import("../plan/node/plan-files");
-  return (await watching()).watchJob("plan", plan, options);
+  return (await watching()).watchJob((await import("../plan/node/plan-files")).JOB, options);
 }
 
 /** The relevance of each item, or of each query and item, written to the files that the options name. */
 export async function judgeFiles(
   options: JudgeOptions & WatchOptions,
 ): Promise<Labelled<"judge", JudgmentReport>> {
-  const { judge } = await import("../judge/node/judge-files");
-  return (await watching()).watchJob("judge", judge, options);
+  return (await watching()).watchJob((await import("../judge/node/judge-files")).JOB, options);
 }
 
 /** What another ranking or policy would have earned. */
 export async function evaluateFiles(
   options: EvaluateOptions & WatchOptions,
 ): Promise<Labelled<"evaluate", LogReport<EvaluationResult>>> {
-  const { evaluate } = await import("../evaluate/node/evaluate-files");
-  return (await watching()).watchJob("evaluate", evaluate, options);
+  return (await watching()).watchJob((await import("../evaluate/node/evaluate-files")).JOB, options);
 }
 
 /** The diversity that served feeds displayed and exposed. */
 export async function diversityFiles(
   options: DiversityOptions & WatchOptions,
 ): Promise<Labelled<"diversity", DiversityReport>> {
-  const { diversity } = await import("../diversity/node/diversity-files");
-  return (await watching()).watchJob("diversity", diversity, options);
+  return (await watching()).watchJob((await import("../diversity/node/diversity-files")).JOB, options);
 }
 
 /** What holding each served feed to a diversity floor would cost in clicks. */
 export async function rerankFiles(
   options: RerankFilesOptions & WatchOptions,
 ): Promise<Labelled<"rerank", RerankReport>> {
-  const { rerank } = await import("../rerank/node/rerank-files");
-  return (await watching()).watchJob("rerank", rerank, options);
+  return (await watching()).watchJob((await import("../rerank/node/rerank-files")).JOB, options);
 }
 
 /** Reduces logs, or merges digests, to one shareable file. */

@@ -4,7 +4,7 @@ import type { Pace } from "./pace";
 import type { PlanResult } from "./result";
 
 /** What one log tells a plan. */
-export interface Traffic {
+interface Traffic {
   tally: Tally;
   exposure?: Exposure | Refusal;
   /** That of a saved audit, which is preferred. */

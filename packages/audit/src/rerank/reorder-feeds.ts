@@ -3,11 +3,11 @@ import {
   type MeasureOptions,
   rerank,
   ServedDiversity,
-  type ServedDiversityOptions,
   type ServedDiversityResult,
   type Spread,
 } from "@feedaudit/ranking";
-import type { FloorAttention, FloorOutcome, MeanDiversity } from "./result";
+import type { Weighting } from "../exposure/attention";
+import type { FloorOutcome, MeanDiversity } from "./result";
 
 /** Whole feeds, with the number of each row's viewpoint. Without scores, the order served is the one preferred. */
 export interface ScoredFeeds {
@@ -18,19 +18,14 @@ export interface ScoredFeeds {
   readers?: Uint32Array;
 }
 
-/** The attention that floors are held to, and its error where it was estimated. */
-export interface Weighting extends Pick<ServedDiversityOptions, "uncertainty"> {
-  attention: FloorAttention;
-}
-
 type Counts = Omit<FloorOutcome, "cost" | keyof MeanDiversity>;
 
 /** A rank's attention, or undefined where it has none that is known. */
 type AttentionAt = (rank: number) => number | undefined;
 
-function attentionAt(attention: FloorAttention): AttentionAt {
-  if (attention.source === "posited") return (rank) => rank ** -attention.severity;
-  const byRank = new Map(attention.curve.map((point) => [point.rank, point.exposure || undefined]));
+function attentionAt({ severity, exposure = [] }: Weighting["options"]): AttentionAt {
+  if (severity !== undefined) return (rank) => rank ** -severity;
+  const byRank = new Map(exposure.map((point) => [point.rank, point.exposure || undefined]));
   return (rank) => byRank.get(rank);
 }
 
@@ -51,17 +46,15 @@ export class FeedReorderer {
     floors: readonly number[],
     private readonly measure: MeasureOptions,
     viewpoints: number,
-    { attention, uncertainty }: Weighting,
+    { options, uncertainty }: Weighting,
   ) {
-    this.attention = attentionAt(attention);
+    this.attention = attentionAt(options);
     const counts = { servedBelow: 0, changed: 0, unreachable: 0, unsettled: 0 };
     this.totals = floors.map((floor) => ({ floor, ...counts }));
     this.catalogue = Array.from({ length: viewpoints }, (_, viewpoint) => viewpoint);
-    const curve =
-      attention.source === "posited" ? { severity: attention.severity } : { exposure: attention.curve };
     this.diversities = Array.from(
       { length: floors.length + 1 },
-      () => new ServedDiversity({ ...measure, ...curve, uncertainty, viewpoints }),
+      () => new ServedDiversity({ ...measure, ...options, uncertainty, viewpoints }),
     );
   }
 

@@ -1,17 +1,9 @@
 import type { Assumption, Estimate, Interval, Refusal } from "@feedaudit/contract";
-import type { Exposure, Verdict } from "@feedaudit/offpolicy";
+import type { Verdict } from "@feedaudit/offpolicy";
 import type { MeasureName } from "@feedaudit/ranking";
 import type { WrittenTable } from "@feedaudit/read";
+import type { Attention } from "../exposure/attention";
 import type { LogReport } from "../log-report";
-
-/** The attention that a floor weights ranks by, and where it came from. */
-export type FloorAttention =
-  | { source: "posited"; severity: number }
-  | {
-      source: Exposure["source"] | "reader-model";
-      curve: { rank: number; exposure: number }[];
-      forced?: true;
-    };
 
 /** The share of the log's clicks that an order would lose against the order served. Negative is a gain. */
 export type ClickCost = ({ status: "ok"; verdict: Verdict } & Estimate) | Refusal;
@@ -40,7 +32,7 @@ export interface FloorsResult {
   feeds: number;
   measure: MeasureName;
   viewpointLabels: string[];
-  attention: FloorAttention;
+  attention: Attention;
   served: MeanDiversity;
   /** The feeds sorted by score, with no floor. Absent where they were all served so. */
   byScore?: FloorOutcome;

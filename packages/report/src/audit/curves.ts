@@ -1,4 +1,4 @@
-import type { CurvePoint, Exposure } from "@feedaudit/audit";
+import type { Attention, CurvePoint, Exposure } from "@feedaudit/audit";
 import { type Block, table } from "../document";
 import type { Axis, Series } from "../figures/chart";
 import { significant } from "../format";
@@ -8,14 +8,27 @@ const FEWEST_IMPRESSIONS_DRAWN = 100;
 
 export const EXPOSURE_AXIS: Axis = { title: "Relative to the top rank", unit: "percent", include: [0] };
 
-const SOURCES: Record<Exposure["source"], string> = {
+const SOURCES = {
   displayed: "measured by the display column",
   "power-law": "from the fitted power law",
   "free-curve": "fitted rank by rank, since a power law does not fit",
+  "reader-model": "from a model of the readers",
 };
 
-export function exposureSource({ source }: Pick<Exposure, "source">): string {
+const PERIODS = {
+  shared: "; one curve for all periods, since the log does not show that it changed",
+  changed: "; this period's own curve, since the log shows that it changed",
+};
+
+export function exposureSource({ source }: { source: keyof typeof SOURCES }): string {
   return SOURCES[source];
+}
+
+export function describeAttention(attention: Attention): string {
+  if (attention.source === "posited") return `assumed to fall as rank^-${attention.severity}`;
+  if (attention.source === "scrolled") return "equal for every row that the reader scrolled to";
+  const { saved, periods } = attention;
+  return exposureSource(attention) + (saved ? ", in a saved audit" : "") + (periods ? PERIODS[periods] : "");
 }
 
 export function isDisplayRefuted({ assumptions }: Exposure): boolean {

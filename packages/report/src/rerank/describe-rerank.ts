@@ -1,5 +1,5 @@
 import type { FloorOutcome, FloorsResult, RerankingsResult, RerankReport } from "@feedaudit/audit";
-import { exposureSource } from "../audit/curves";
+import { describeAttention } from "../audit/curves";
 import {
   type Document,
   FORCED,
@@ -148,15 +148,9 @@ function describeBasis({
   unmeasuredRows,
 }: FloorsResult): Section {
   const unsettled = Math.max(...floors.map((outcome) => outcome.unsettled));
-  const source =
-    attention.source === "posited"
-      ? `assumed to fall as rank^-${attention.severity}`
-      : attention.source === "reader-model"
-        ? "from a model of the readers"
-        : exposureSource({ source: attention.source });
   const basis = facts(
     ["Measure", `${measure}, over ${counted(viewpointLabels.length, "viewpoint")}`],
-    ["Attention", source],
+    ["Attention", describeAttention(attention)],
     ["Cost", "measured from the log's clicks; the scores only choose the order"],
     unmeasuredRows > 0 && ["Not moved", `${counted(unmeasuredRows, "row")} at ranks with no known exposure`],
     unsettled > 0 && [

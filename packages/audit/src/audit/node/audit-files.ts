@@ -6,7 +6,7 @@ import { needsReaders } from "../../exposure/reader-gates";
 import { type LogReport, reportGroups } from "../../log-report";
 import { FILE_RULES, type FileOptions } from "../../node/file-options";
 import { withJobLog } from "../../node/job-log";
-import { checkOptions, type Rules } from "../../option-rules";
+import type { FileJob } from "../../watch/node/watch-job";
 import { type AuditExtras, auditSurvey, EXTRAS_RULES } from "../audit-tally";
 import type { AuditResult } from "../result";
 import { withReaders } from "../with-readers";
@@ -14,7 +14,12 @@ import { withReaders } from "../with-readers";
 /** A log or its stored counts, and how to audit it. */
 export interface AuditOptions extends FileOptions, ExposureOptions, AuditExtras {}
 
-const RULES: Rules<AuditOptions> = { ...FILE_RULES, ...EXPOSURE_RULES, ...EXTRAS_RULES };
+export const JOB: FileJob<"audit", AuditOptions, LogReport<AuditResult>> = {
+  name: "audit",
+  rules: { ...FILE_RULES, ...EXPOSURE_RULES, ...EXTRAS_RULES },
+  conflicts: EXPOSURE_CONFLICTS,
+  run: audit,
+};
 
 /** Only the user knows that rows left their planned ranks at random, so such a column is pointed out and never assumed. */
 function unusedSwaps(columns: readonly string[], { plannedRank }: AuditOptions): Source["notes"] {
@@ -24,9 +29,8 @@ function unusedSwaps(columns: readonly string[], { plannedRank }: AuditOptions):
   return [{ code: "planned-rank-unused", message }];
 }
 
-export async function audit(options: AuditOptions): Promise<LogReport<AuditResult>> {
-  checkOptions(options, RULES, EXPOSURE_CONFLICTS);
-  const { source, groups } = await withJobLog(options, {}, async (log) => {
+async function audit(options: AuditOptions): Promise<LogReport<AuditResult>> {
+  const { source, groups } = await withJobLog(options, async (log) => {
     if (log.kind === "rows") {
       const surveyed = await surveyForExposure(log, options, noFold());
       surveyed.source.notes.push(...unusedSwaps(log.columnNames, options));

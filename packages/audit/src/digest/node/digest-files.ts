@@ -27,7 +27,7 @@ const RULES: Rules<DigestOptions> = {
 export async function digest(options: DigestOptions): Promise<DigestReport> {
   checkOptions(options, RULES);
   const { out, keyFile, suppress, score } = options;
-  const { source, groups, bytes, keyed } = await withJobLog(options, {}, async (log) =>
+  const { source, groups, bytes, keyed } = await withJobLog(options, async (log) =>
     log.writeDigest({ out, keyFile, suppress, readerWidening }, await scoreBuckets(log, score)),
   );
   return {

@@ -1,29 +1,20 @@
-import { type Assumption, type Refusal, refuse } from "@feedaudit/contract";
-import { compareEstimates, curveShifts, type Exposure } from "@feedaudit/offpolicy";
-import type { AttentionOptions, PooledDiversity, ServedDiversityResult } from "@feedaudit/ranking";
+import { type Refusal, refuse } from "@feedaudit/contract";
+import { compareEstimates } from "@feedaudit/offpolicy";
+import type { PooledDiversity, ServedDiversityResult } from "@feedaudit/ranking";
 import type { LogHandle, Source, Surveyed } from "@feedaudit/read";
-import { type Basis, withWayThrough } from "../../exposure/basis";
+import { type Weighting, weightingOf } from "../../exposure/attention";
 import { givenBasis } from "../../exposure/node/given-basis";
 import { noFold, surveyForExposure } from "../../exposure/node/survey-log";
 import { gatedPositionBias } from "../../exposure/position-bias";
 import { periodsByStream } from "../../watch/periods";
-import type { Attention, DiversityBasis } from "../result";
+import type { DiversityBasis } from "../result";
 import type { DiversityOptions } from "./options";
 
-/** The attention that weights a feed's slots: what to give `ranking`, and what to tell the user. */
-export interface AttentionChoice {
-  options: AttentionOptions;
-  uncertainty?: Exposure["uncertainty"];
-  /** For a curve that other results may rest on too. */
-  shiftsOf?: ReturnType<typeof curveShifts>;
-  attention?: Attention;
-  refusal?: Refusal;
-  assumptions: Assumption[];
-}
+/** A group's attention, or why only displayed diversity can be measured. */
+export type AttentionOf = (key: string | null) => Weighting | Refusal;
 
-export type AttentionOf = (key: string | null) => AttentionChoice;
-
-const SEEN: AttentionChoice = {
+const SEEN: Weighting = {
+  status: "ok",
   options: { severity: 0 },
   attention: { source: "scrolled" },
   assumptions: [
@@ -34,31 +25,11 @@ const SEEN: AttentionChoice = {
   ],
 };
 
-export function attentionFrom(basis: Basis, periods?: "shared" | "changed"): AttentionChoice {
-  if (basis.source === "posited") {
-    const message = `Attention falls as rank^-${basis.severity}, as given. The log was not used to check it.`;
-    const assumptions = [{ code: "severity-posited", message }];
-    return { options: { severity: basis.severity }, attention: basis, assumptions };
-  }
-  const { exposure } = basis;
-  if (exposure.status === "refused")
-    return { options: {}, refusal: withWayThrough(exposure, basis), assumptions: [] };
-  const { source, curve, uncertainty, forced, assumptions } = exposure;
-  const saved = basis.source === "saved" || undefined;
-  return {
-    options: { exposure: curve },
-    uncertainty,
-    shiftsOf: saved || periods === "shared" ? curveShifts(exposure) : undefined,
-    attention: { source, curve, forced, saved, periods },
-    assumptions,
-  };
-}
-
 /** Attention that needs no estimate. A scrolled log has already lost the rows that a curve would discount. */
 export async function givenAttention(options: DiversityOptions): Promise<AttentionOf | undefined> {
   if (options.length === "scrolled") return () => SEEN;
   const given = await givenBasis(options);
-  return given && ((key) => attentionFrom(given(key)));
+  return given && ((key) => weightingOf(given(key)));
 }
 
 const NO_CLICKS = refuse(
@@ -81,40 +52,38 @@ export async function loggedAttention(
   const { source, groups } = await surveyForExposure(log, options, columns);
   const hasClicks =
     source.columns.click && (source.columns.item ?? source.columns.plannedRank ?? options.randomised);
-  if (!hasClicks)
-    return { source, attentionOf: () => attentionFrom({ source: "audit", exposure: NO_CLICKS }) };
+  if (!hasClicks) return { source, attentionOf: () => weightingOf({ source: "audit", exposure: NO_CLICKS }) };
   const own = groups.map(({ key, survey }) => ({ key, ...gatedPositionBias(survey, source, options) }));
-  const choices = new Map(
-    own.map(({ key, exposure }) => [key, attentionFrom({ source: "audit", exposure })]),
-  );
+  const choices = new Map(own.map(({ key, exposure }) => [key, weightingOf({ source: "audit", exposure })]));
   let streams: Surveyed<null> | undefined;
   for (const [stream, periods] of periodsByStream(source, own)) {
     if (periods.length < 2) continue;
     const estimates = periods.flatMap(({ severity }) => (severity.status === "ok" ? severity : []));
     if (estimates.length > 1 && compareEstimates({ estimates, level: CHANGE_LEVEL }).verdict === "differ") {
       for (const { key, exposure } of periods)
-        choices.set(key, attentionFrom({ source: "audit", exposure }, "changed"));
+        choices.set(key, weightingOf({ source: "audit", exposure }, "changed"));
       continue;
     }
     streams ??= await surveyForExposure(log, options, columns, { ungrouped: true });
     const whole = streams.groups.find(({ key }) => key === stream) as Surveyed<null>["groups"][number];
     const { exposure } = gatedPositionBias(whole.survey, streams.source, options);
     if (exposure.status === "refused") continue;
-    const shared = attentionFrom({ source: "audit", exposure }, "shared");
+    const shared = weightingOf({ source: "audit", exposure }, "shared");
     for (const { key } of periods) choices.set(key, shared);
   }
-  return { source, attentionOf: (key) => choices.get(key) as AttentionChoice };
+  return { source, attentionOf: (key) => choices.get(key) as Weighting | Refusal };
 }
 
 /** Adds where attention came from, or the audit's reason that there is none. */
 export function explainAttention<Result extends ServedDiversityResult | PooledDiversity>(
   result: Result,
-  { attention, refusal, assumptions }: AttentionChoice,
+  weighting: Weighting | Refusal,
   viewpointLabels: string[],
 ): Result & Omit<DiversityBasis, "deepestRank"> {
   const own = "assumptions" in result ? result.assumptions : [];
+  const { attention, assumptions = [] } = weighting.status === "ok" ? weighting : {};
   return Object.assign(
     { ...result, viewpointLabels, attention, assumptions: [...assumptions, ...own] },
-    refusal && { exposed: refusal },
+    weighting.status === "refused" && { exposed: weighting },
   );
 }

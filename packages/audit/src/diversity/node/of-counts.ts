@@ -1,11 +1,12 @@
 import { DigestError } from "@feedaudit/contract";
 import { pooledDiversity } from "@feedaudit/ranking";
 import type { Counts } from "@feedaudit/read";
+import { weightingOf } from "../../exposure/attention";
 import { gatedPositionBias } from "../../exposure/position-bias";
 import { type LogReport, reportGroups } from "../../log-report";
 import { pickOptions } from "../../option-rules";
 import type { DiversityResult } from "../result";
-import { attentionFrom, explainAttention, givenAttention } from "./attention";
+import { explainAttention, givenAttention } from "./attention";
 import { type DiversityOptions, MEASURE_RULES } from "./options";
 
 /** The pooled upper bound, which is all that stored counts can give. */
@@ -38,10 +39,10 @@ export async function diversityOfCounts(
     const { ranks, impressions } = viewpointCounts;
     const attention =
       given?.(key) ??
-      attentionFrom({ source: "audit", exposure: gatedPositionBias({ tally }, source, options).exposure });
+      weightingOf({ source: "audit", exposure: gatedPositionBias({ tally }, source, options).exposure });
     const pooled = pooledDiversity({
       ...pickOptions(options, MEASURE_RULES),
-      ...attention.options,
+      ...(attention.status === "ok" && attention.options),
       viewpoints: Array.from(
         viewpointCounts.viewpoints,
         (own) => numbers.get(viewpointCounts.labels[own]) ?? -1,

@@ -1,18 +1,20 @@
 import { ServedDiversity } from "@feedaudit/ranking";
-import { type LogHandle, resolveOutput, tableDestination } from "@feedaudit/read";
+import type { LogHandle } from "@feedaudit/read";
+import type { Weighting } from "../../exposure/attention";
+import { bothPasses } from "../../exposure/node/read-again";
+import { noFold } from "../../exposure/node/survey-log";
 import { reportGroups } from "../../log-report";
-import { bothPasses } from "../../node/both-passes";
+import { planTable } from "../../node/outputs";
 import { pickOptions } from "../../option-rules";
 import type { DiversityReport, DiversityResult, FeedDiversity } from "../result";
-import { type AttentionChoice, explainAttention, givenAttention, loggedAttention } from "./attention";
+import { explainAttention, givenAttention, loggedAttention } from "./attention";
 import { type DiversityOptions, MEASURE_RULES } from "./options";
-import { COLUMNS, servedFeeds, underFloorFile, writeUnderFloor } from "./under-floor";
+import { COLUMNS, servedFeeds, UNDER_FLOOR, writeUnderFloor } from "./under-floor";
 
 /** Each served feed's diversity, from a log's rows. */
 export async function diversityOfFeeds(log: LogHandle, options: DiversityOptions): Promise<DiversityReport> {
   const { floor } = options;
-  const file = underFloorFile(options);
-  if (file) await resolveOutput(tableDestination(file));
+  const file = await planTable(options, UNDER_FLOOR);
   // A log that lacks a column is told so before any pass over it.
   await log.findColumns(COLUMNS);
   const given = await givenAttention(options);
@@ -31,9 +33,13 @@ export async function diversityOfFeeds(log: LogHandle, options: DiversityOptions
       columns: { ...COLUMNS, reader: "optional" },
       borrows: true,
       start(key) {
-        const { options: attention, uncertainty } = attentionOf(key);
+        const weighting = attentionOf(key);
+        const attention = weighting.status === "ok" && {
+          ...weighting.options,
+          uncertainty: weighting.uncertainty,
+        };
         const measure = { ...pickOptions(options, MEASURE_RULES), viewpoints: viewpoints?.length };
-        return new ServedDiversity({ ...measure, ...attention, uncertainty, detailed: true, floor });
+        return new ServedDiversity({ ...measure, ...attention, detailed: true, floor });
       },
       add: (served, batch) => served.add(servedFeeds(batch)),
     },
@@ -42,18 +48,19 @@ export async function diversityOfFeeds(log: LogHandle, options: DiversityOptions
   const read = bothPasses(source, surveyed);
   const labels = viewpoints ? [...viewpoints] : viewpointLabels.toSorted();
   const numbers = new Map((viewpoints ?? viewpointLabels).map((label, number) => [label, number]));
-  const measured = new Map<string | null, AttentionChoice | null>();
+  const measured = new Map<string | null, Weighting | undefined>();
   const report = reportGroups({ source: read, groups }, ({ key, state }): DiversityResult => {
     const served = state.finish({ viewpoints: labels.length });
     if (served.status === "refused") return served;
     const choice = attentionOf(key);
-    measured.set(key, served.exposed.status === "ok" ? choice : null);
+    const weighting = served.exposed.status === "ok" && choice.status === "ok" ? choice : undefined;
+    measured.set(key, weighting);
     const { byViewpoint: shares = [] } = served;
     const byViewpoint = labels.map((label) => ({ label, ...shares[numbers.get(label) as number] }));
     const result: FeedDiversity = { ...explainAttention(served, choice, labels), byViewpoint };
-    if (choice.shiftsOf && result.exposed.status === "ok") {
+    if (weighting?.shiftsOf && result.exposed.status === "ok") {
       const { interval, gradient } = state.exposedOnCurve(labels.length);
-      result.exposed.onCurve = { ...choice.shiftsOf(gradient), interval };
+      result.exposed.onCurve = { ...weighting.shiftsOf(gradient), interval };
     }
     return result.attention?.source === "scrolled" ? withoutBurial(result) : result;
   });
@@ -81,6 +88,5 @@ function withoutBurial({ randomOrder: _, ...result }: FeedDiversity): FeedDivers
 }
 
 async function findViewpoints(log: LogHandle): Promise<string[] | undefined> {
-  const fold = { columns: COLUMNS, start: (): null => null, add: (): void => {} };
-  return (await log.fold(fold, { severalViewpoints: true })).viewpointLabels?.toSorted();
+  return (await log.fold(noFold(COLUMNS), { severalViewpoints: true })).viewpointLabels?.toSorted();
 }

@@ -1,8 +1,8 @@
 import { InputError } from "@feedaudit/contract";
 import { MEASURES, type MeasureOptions } from "@feedaudit/ranking";
-import { BASIS_RULES, type BasisOptions, basisConflicts } from "../../exposure/node/given-basis";
+import { BASIS_RULES, type BasisOptions } from "../../exposure/node/given-basis";
 import { FILE_RULES, type FileOptions } from "../../node/file-options";
-import { checkOptions, listOf, numberThat, oneOf, type Rule, type Rules, text } from "../../option-rules";
+import { listOf, numberThat, oneOf, type Rules, text } from "../../option-rules";
 
 type MeasureChoice = Pick<MeasureOptions, "measure" | "positions" | "target">;
 
@@ -24,31 +24,17 @@ export const MEASURE_RULES: Rules<MeasureChoice> = {
   target: NUMBERS,
 };
 
-export const VIEWPOINT_LIST: Rule = listOf(
-  "distinct labels",
-  (labels) => new Set(labels).size === labels.length && labels.every((label) => typeof label === "string"),
-);
-
-const RULES: Rules<DiversityOptions> = {
+export const DIVERSITY_RULES: Rules<DiversityOptions> = {
   ...FILE_RULES,
   ...BASIS_RULES,
   ...MEASURE_RULES,
-  viewpoints: VIEWPOINT_LIST,
+  viewpoints: listOf(
+    "distinct labels",
+    (labels) => new Set(labels).size === labels.length && labels.every((label) => typeof label === "string"),
+  ),
   floor: numberThat("a number from 0 to 1", (value) => value >= 0 && value <= 1),
   out: text("a path"),
 };
-
-export function checkDiversityOptions(options: DiversityOptions): void {
-  checkOptions(options, RULES, basisConflicts());
-  const { out, floor } = options;
-  if (out !== undefined && floor === undefined)
-    throw new InputError({
-      argument: "floor",
-      value: floor,
-      expected: "a number, since `out` takes the feeds under it",
-    });
-  checkMeasureOrder(options);
-}
 
 /** The order in which a log happens to name its viewpoints means nothing. */
 export function checkMeasureOrder(options: MeasureChoice & Pick<DiversityOptions, "viewpoints">): void {

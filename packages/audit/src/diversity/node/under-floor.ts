@@ -1,13 +1,13 @@
 import { feedsUnderFloor, type ServedFeeds } from "@feedaudit/ranking";
 import type { Batch, LogHandle, Needs, TableFile, TableKind } from "@feedaudit/read";
+import type { Weighting } from "../../exposure/attention";
 import { pickOptions } from "../../option-rules";
 import type { WrittenFeeds } from "../result";
-import type { AttentionChoice } from "./attention";
 import { type DiversityOptions, MEASURE_RULES } from "./options";
 
 export const COLUMNS: Needs = { feed: "required", rank: "required", viewpoint: "required" };
 
-const KIND: TableKind = {
+export const UNDER_FLOOR: TableKind = {
   noun: "a table of feeds under a floor",
   mark: "feedaudit_under_floor",
   header: /,feed_diversity,diversity_is_exposed\n/,
@@ -21,19 +21,13 @@ export function servedFeeds({
   return { ...rest, feedOffsets, viewpoints };
 }
 
-/** The file that `out` names, if any. */
-export function underFloorFile({ out, files, clickLog }: DiversityOptions): TableFile | undefined {
-  if (out === undefined) return undefined;
-  return { path: out, kind: KIND, inputs: [...files, ...(clickLog === undefined ? [] : [clickLog])] };
-}
-
-/** Writes every row of the feeds under the floor. `attention` has the groups that were measured, with null where only as displayed. */
+/** Writes every row of the feeds under the floor. `attention` has the groups that were measured, with no weighting where only as displayed. */
 export async function writeUnderFloor(
   log: LogHandle,
   file: TableFile,
   options: DiversityOptions,
   labels: string[],
-  attention: Map<string | null, AttentionChoice | null>,
+  attention: Map<string | null, Weighting | undefined>,
 ): Promise<WrittenFeeds> {
   const shared = {
     ...pickOptions(options, MEASURE_RULES),

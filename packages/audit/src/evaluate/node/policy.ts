@@ -2,8 +2,7 @@ import { DigestError } from "@feedaudit/contract";
 import { PolicyComparison, PolicyEvaluator, RewardModel, type RewardModelRows } from "@feedaudit/offpolicy";
 import type { AlsoRead, Batch, Counts, LogHandle, Needs, PassOptions } from "@feedaudit/read";
 import { type LogReport, reportGroups } from "../../log-report";
-import type { ModelUsed } from "../policy-result";
-import type { EvaluationResult } from "../result";
+import type { EvaluationResult, ModelUsed } from "../result";
 import type { EvaluateOptions } from "./options";
 import { checkPolicyColumns, namesOf, targetColumns, valuesOf } from "./target-columns";
 

@@ -1,10 +1,9 @@
 import { FileError, LimitError, type Refusal, refuse } from "@feedaudit/contract";
-import { type Cells, type Survey, TallyBuilder } from "@feedaudit/logs";
-import type { ComparedRerankings, Exposure, FeedEnds } from "@feedaudit/offpolicy";
+import { type Survey, TallyBuilder } from "@feedaudit/logs";
+import type { Exposure, FeedEnds } from "@feedaudit/offpolicy";
 import type { Fold, Folded, LogHandle, Needs, Source } from "@feedaudit/read";
-import { withWayThrough } from "../../exposure/basis";
+import { type ClickBasis, clickBasis, withWayThrough } from "../../exposure/basis";
 import { ClickFall } from "../../exposure/click-fall";
-import type { FittedReaders } from "../../exposure/fit-readers";
 import { readersForMoves } from "../../exposure/gated-readers";
 import { foldAgain } from "../../exposure/node/read-again";
 import { readSavedExposure } from "../../exposure/node/saved-exposure";
@@ -121,19 +120,19 @@ async function underOwnExposure(
   const own = { alsoRead: rankers.alsoRead, queryTexts: true };
   const surveyed = await surveyForExposure(log, options, fold, own);
   const { source } = surveyed;
-  const bases = new Map<string | null, Exposure | FittedReaders | Refusal>();
+  const bases = new Map<string | null, ClickBasis | Refusal>();
   for (const { key, state, survey } of surveyed.groups) {
     state.checkRanks(options, source);
     bases.set(key, await basisOf(survey, source, options));
   }
   const valuers = new Map<string | null, ReadersValuer | undefined>();
-  if ([...bases.values()].some((basis) => "model" in basis)) {
+  if ([...bases.values()].some((basis) => "readers" in basis)) {
     const { ReadersValuer } = await import("./by-readers");
     const again: Fold<ReadersValuer | undefined> = {
       columns: { ...fold.columns, item: "required" },
       start(key) {
         const basis = bases.get(key);
-        return basis && "model" in basis ? new ReadersValuer(basis, rankers.of) : undefined;
+        return basis && "readers" in basis ? new ReadersValuer(basis.readers, rankers.of) : undefined;
       },
       add: (valuer, batch) => valuer?.add(batch),
     };
@@ -142,12 +141,11 @@ async function underOwnExposure(
   }
   const isChecked = source.columns.item !== undefined;
   return reportGroups(surveyed, ({ key, state: { comparison, unscored }, survey }) => {
-    const cells: Cells | undefined = isChecked ? survey.tally.cells : undefined;
+    const checks = { cells: isChecked ? survey.tally.cells : undefined, force };
+    const basis = bases.get(key) as ClickBasis | Refusal;
     const compared =
-      valuers
-        .get(key)
-        ?.finish((severity): ComparedRerankings | Refusal => comparison.finish({ severity, cells, force })) ??
-      comparison.finish({ exposure: bases.get(key) as Exposure | Refusal, cells, force });
+      valuers.get(key)?.finish((severity) => comparison.finish({ severity, ...checks })) ??
+      ("reason" in basis ? basis : comparison.finish({ ...basis, ...checks }));
     return rankersResult(compared, { ...surveyed, names: rankers.names, unscored, isChecked });
   });
 }
@@ -157,12 +155,13 @@ async function basisOf(
   survey: Survey,
   source: Source,
   options: EvaluateOptions,
-): Promise<Exposure | FittedReaders | Refusal> {
+): Promise<ClickBasis | Refusal> {
   const checked = gatedPositionBias(survey, source, options);
   if (options.reward !== undefined && needsReaders(checked)) return CLICKS_ONLY;
   const readers =
     options.reward === undefined ? await readersForMoves(survey, checked, source, options) : undefined;
-  const basis = readers ?? forReward(checked.exposure, options);
-  if (basis.status === "ok" || !HAS_WAY_THROUGH.includes(basis.reason)) return basis;
-  return withWayThrough(basis, { source: "audit" });
+  const basis = clickBasis({ source: "audit", exposure: forReward(checked.exposure, options), readers });
+  return "reason" in basis && HAS_WAY_THROUGH.includes(basis.reason)
+    ? withWayThrough(basis, { source: "audit" })
+    : basis;
 }

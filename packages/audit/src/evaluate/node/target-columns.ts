@@ -1,6 +1,6 @@
 import { InputError } from "@feedaudit/contract";
 import { type AlsoRead, alsoField, type Batch } from "@feedaudit/read";
-import { type Conflict, listOf, type Rule, type Rules, SWITCH, text } from "../../option-rules";
+import { listOf, type Rule, type Rules, SWITCH, text } from "../../option-rules";
 
 /** Several columns, as a list or with commas between. */
 type Columns = string | readonly string[];
@@ -48,14 +48,6 @@ export const RANKER_RULES: Rules<RankerOptions> = {
   targetRank: COLUMNS,
   targetScore: COLUMNS,
   targetLog: { ...COLUMNS, expected: "one or more files" },
-};
-
-export const MODEL_OPTIONS = ["prediction", "targetValue", "rewardModel", "context"] as const;
-
-export const ONE_MODEL: Conflict<PolicyColumnOptions> = {
-  these: ["rewardModel", "context"],
-  those: ["prediction", "targetValue"],
-  why: "a reward model is either fitted here or given as columns",
 };
 
 const KINDS = {

@@ -1,5 +1,5 @@
 import { type Survey, withoutCrawlers } from "@feedaudit/logs";
-import type { Batch, Fold, Folded, LogHandle, PassOptions } from "@feedaudit/read";
+import type { Batch, Fold, Folded, LogHandle, PassOptions, Source } from "@feedaudit/read";
 
 /** The groups of a survey that was the latest pass over its log. */
 interface Surveys {
@@ -10,6 +10,12 @@ interface Surveys {
 export function surveyedFeeds({ groups }: Surveys): (key: string | null, batch: Batch) => Batch {
   const crawlers = new Map(groups.map(({ key, survey }) => [key, survey.leftOut?.crawlers ?? []]));
   return (key, batch) => crawlers.get(key)?.reduce(withoutCrawlers, batch) ?? batch;
+}
+
+/** What was read, for a job that may have surveyed the log before its own pass. */
+export function bothPasses(source: Source, surveyed: Source | undefined): Source {
+  const notes = new Map([...source.notes, ...(surveyed?.notes ?? [])].map((note) => [note.code, note]));
+  return { ...source, columns: { ...surveyed?.columns, ...source.columns }, notes: [...notes.values()] };
 }
 
 /** Another pass over the feeds that were surveyed, with items numbered alike, so that a model of the survey fits it. */

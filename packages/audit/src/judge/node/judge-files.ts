@@ -4,13 +4,21 @@ import { auditedBasis } from "../../exposure/basis";
 import { givenBasis } from "../../exposure/node/given-basis";
 import { reportGroups } from "../../log-report";
 import { withJobLog } from "../../node/job-log";
+import type { FileJob } from "../../watch/node/watch-job";
 import { looksFrom } from "../looks";
 import type { JudgmentReport, JudgmentResult, WrittenJudgments } from "../result";
 import { summarise } from "../summarise";
 import { gatherEvidence, JUDGED_ROLES, type JudgedLog, judgeGroups, type LooksOf } from "./judge-groups";
-import { checkJudgeOptions, JUDGMENT_LISTS, type JudgeOptions } from "./options";
+import { JUDGE_CONFLICTS, JUDGE_RULES, JUDGMENT_LISTS, type JudgeOptions } from "./options";
 import { type Outputs, planOutputs, writeJudgments } from "./outputs";
 import { writeTraining } from "./training-table";
+
+export const JOB: FileJob<"judge", JudgeOptions, JudgmentReport> = {
+  name: "judge",
+  rules: JUDGE_RULES,
+  conflicts: JUDGE_CONFLICTS,
+  run: judge,
+};
 
 async function chooseLooks(options: JudgeOptions): Promise<LooksOf> {
   const given = await givenBasis(options);
@@ -34,7 +42,7 @@ async function judgeLog(
 ): Promise<{ judged: JudgedLog; outputs: Outputs; training?: WrittenJudgments }> {
   const { files, gradeEdges, maxWeight } = options;
   const looksOf = await chooseLooks(options);
-  const found = await withJobLog(options, {}, async (log) => {
+  const found = await withJobLog(options, async (log) => {
     if (log.kind === "counts")
       throw new DigestError(
         `${files[0]} holds counts without their ids, so no item can be named. Give the log itself.`,
@@ -49,8 +57,7 @@ async function judgeLog(
   return found.evidence ? { judged: judgeGroups(found.evidence, gradeEdges), outputs: found.outputs } : found;
 }
 
-export async function judge(options: JudgeOptions): Promise<JudgmentReport> {
-  checkJudgeOptions(options);
+async function judge(options: JudgeOptions): Promise<JudgmentReport> {
   const { judged, outputs, training } = await judgeLog(options);
   const report = reportGroups(
     judged,

@@ -1,7 +1,6 @@
-import { InputError } from "@feedaudit/contract";
 import { BASIS_RULES, type BasisOptions, basisConflicts } from "../../exposure/node/given-basis";
 import { FILE_RULES, type FileOptions } from "../../node/file-options";
-import { type Conflict, checkOptions, listOf, numberThat, type Rules, text } from "../../option-rules";
+import { type Conflict, listOf, numberThat, type Rules, text } from "../../option-rules";
 
 /** The files to write. With none, the result is only a summary. */
 export interface JudgeOutputs {
@@ -27,7 +26,7 @@ export interface JudgeOptions extends FileOptions, BasisOptions, JudgeOutputs {
 
 const PATH = text("a path");
 
-const RULES: Rules<JudgeOptions> = {
+export const JUDGE_RULES: Rules<JudgeOptions> = {
   ...FILE_RULES,
   ...BASIS_RULES,
   gradeEdges: listOf(
@@ -41,28 +40,21 @@ const RULES: Rules<JudgeOptions> = {
   out: PATH,
   qrelsOut: PATH,
   opensearchOut: PATH,
-  quepidOut: PATH,
+  quepidOut: {
+    accepts: (path) => /\.csv$/i.test(String(path)) && PATH.accepts(path),
+    expected: "a path that ends in .csv",
+  },
   trainingOut: PATH,
 };
 
 export const JUDGMENT_LISTS = ["qrelsOut", "opensearchOut", "quepidOut"] as const;
 
-const CONFLICTS: Conflict<JudgeOptions>[] = [
+export const JUDGE_CONFLICTS: Conflict<JudgeOptions>[] = [
   {
     these: JUDGMENT_LISTS,
     those: ["by", "every"],
     why: "that format has no place for a group. Choose one with `where`",
   },
+  { these: ["maxWeight"], needs: "trainingOut", why: "only a training table has weights" },
   ...basisConflicts(),
 ];
-
-export function checkJudgeOptions(options: JudgeOptions): void {
-  checkOptions(options, RULES, CONFLICTS);
-  const { maxWeight, trainingOut, quepidOut } = options;
-  if (maxWeight !== undefined && trainingOut === undefined) {
-    const expected = "none without `trainingOut`, since only a training table has weights";
-    throw new InputError({ argument: "maxWeight", value: maxWeight, expected });
-  }
-  if (quepidOut !== undefined && !/\.csv$/i.test(quepidOut))
-    throw new InputError({ argument: "quepidOut", value: quepidOut, expected: "a path that ends in .csv" });
-}

@@ -12,6 +12,7 @@ import {
   writeOutput,
   writeTable,
 } from "@feedaudit/read";
+import { inputsOf } from "../../node/outputs";
 import { OPENSEARCH_DESCRIPTION, openSearchOf, qrelsOf, quepidOf, tableOf } from "../formats";
 import type { JudgedList } from "../judged-list";
 import type { WrittenJudgments } from "../result";
@@ -52,8 +53,7 @@ export type Outputs = {
 
 /** Refuses, before the log is read, an output that could not be written or would replace a file that it must not. */
 export async function planOutputs(options: JudgeOptions): Promise<Outputs> {
-  const { files, clickLog, exposure } = options;
-  const inputs = [...files, clickLog, exposure].filter((path) => path !== undefined);
+  const inputs = inputsOf(options);
   const outputs: Record<string, TableFile | Destination> = {};
   const targets = new Set<string>();
   for (const [name, kind] of Object.entries(KINDS)) {

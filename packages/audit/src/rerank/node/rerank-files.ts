@@ -1,24 +1,49 @@
 import { FileError, type Refusal } from "@feedaudit/contract";
 import { diversity } from "@feedaudit/ranking";
+import type { Batch, LogHandle, Needs, Source, TableFile, TableKind } from "@feedaudit/read";
 import {
-  type Batch,
-  type LogHandle,
-  type Needs,
-  resolveOutput,
-  type Source,
-  type TableFile,
-  type TableKind,
-  tableDestination,
-} from "@feedaudit/read";
-import { MEASURE_RULES } from "../../diversity/node/options";
+  checkMeasureOrder,
+  DIVERSITY_RULES,
+  type DiversityOptions,
+  MEASURE_RULES,
+} from "../../diversity/node/options";
+import { basisConflicts } from "../../exposure/node/given-basis";
+import { bothPasses } from "../../exposure/node/read-again";
+import { noFold } from "../../exposure/node/survey-log";
 import { reportGroups } from "../../log-report";
-import { bothPasses } from "../../node/both-passes";
 import { withJobLog } from "../../node/job-log";
+import { planTable } from "../../node/outputs";
 import { pickOptions } from "../../option-rules";
+import type { FileJob } from "../../watch/node/watch-job";
 import type { RerankReport, WrittenRanks } from "../result";
 import { type Bases, findBases } from "./bases";
-import { checkRerankOptions, type RerankFilesOptions } from "./options";
 import { RerankedGroup, type Setting } from "./reranked-group";
+
+/** A log with scores and viewpoints, and the floors to hold its feeds to. */
+export interface RerankFilesOptions extends Omit<DiversityOptions, "floor" | "out"> {
+  /** The least exposed diversity, from 0 to 1. Several give a frontier. */
+  floor: number | readonly number[];
+  /** A .csv, .csv.gz or .parquet file for the log's rows with their new ranks. */
+  out?: string;
+}
+
+const MAX_FLOORS = 20;
+
+function areFloors(value: unknown): boolean {
+  const floors = [value].flat();
+  return floors.length > 0 && floors.length <= MAX_FLOORS && floors.every(DIVERSITY_RULES.floor.accepts);
+}
+
+export const JOB: FileJob<"rerank", RerankFilesOptions, RerankReport> = {
+  name: "rerank",
+  rules: {
+    ...DIVERSITY_RULES,
+    floor: { accepts: areFloors, expected: `up to ${MAX_FLOORS} numbers from 0 to 1`, required: true },
+  },
+  // The score orders the feeds, so it has a use wherever exposure comes from.
+  conflicts: basisConflicts("score"),
+  run: rerank,
+};
 
 const COLUMNS: Needs = {
   feed: "required",
@@ -35,11 +60,11 @@ const NEW_RANKS: TableKind = {
   header: /,new_rank/,
 };
 
-export async function rerank(options: RerankFilesOptions): Promise<RerankReport> {
-  const floors = checkRerankOptions(options);
-  return withJobLog(options, {}, async (log) => {
-    const file = await planOutput(options);
-    const { source, setting } = await findSetting(log, options, floors);
+async function rerank(options: RerankFilesOptions): Promise<RerankReport> {
+  checkMeasureOrder(options);
+  return withJobLog(options, async (log) => {
+    const file = await planTable(options, NEW_RANKS);
+    const { source, setting } = await findSetting(log, options);
     const bases = await findBases(log, options);
     const { groups, written } = await reorder(log, setting, bases, file);
     const report = reportGroups(
@@ -50,25 +75,14 @@ export async function rerank(options: RerankFilesOptions): Promise<RerankReport>
   });
 }
 
-/** Refuses, before the log is read, a file that could not be written or would replace one that it must not. */
-async function planOutput(options: RerankFilesOptions): Promise<TableFile | undefined> {
-  const { out, files, clickLog, labels, exposure } = options;
-  if (out === undefined) return undefined;
-  const inputs = [...files, clickLog, labels, exposure].filter((path) => path !== undefined);
-  const file = { path: out, kind: NEW_RANKS, inputs };
-  await resolveOutput(tableDestination(file));
-  return file;
-}
-
 /** A floor depends on how many viewpoints there are, so they cost a first pass. */
 async function findSetting(
   log: LogHandle,
   options: RerankFilesOptions,
-  floors: number[],
 ): Promise<{ source: Source; setting: Setting }> {
   const { viewpoints } = options;
-  const fold = { columns: COLUMNS, start: (): null => null, add: (): void => {} };
-  const { source, groups, viewpointLabels: found = [] } = await log.fold(fold, { viewpoints });
+  const floors = [...new Set([options.floor].flat())].sort((low, high) => low - high);
+  const { source, groups, viewpointLabels: found = [] } = await log.fold(noFold(COLUMNS), { viewpoints });
   const viewpointLabels = viewpoints ? [...viewpoints] : found.toSorted();
   if (viewpointLabels.length < 2) {
     throw new FileError(

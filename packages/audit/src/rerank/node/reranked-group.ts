@@ -104,6 +104,7 @@ export class RerankedGroup {
     const { evaluator, byReaders } = this.valuers[index];
     const { clicks } = this.basis;
     if (!this.setting.hasClicks) return NO_CLICKS;
+    if ("reason" in clicks) return clicks;
     const compared =
       "readers" in clicks
         ? (byReaders as ReadersValuer).finish((severity) => evaluator.finish({ severity }))

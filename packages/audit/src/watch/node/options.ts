@@ -1,5 +1,5 @@
 import { InputError } from "@feedaudit/contract";
-import { checkOptions, listOf, numberThat, type Rules, text } from "../../option-rules";
+import { listOf, numberThat, type Rules, text } from "../../option-rules";
 import type { Job } from "../figures";
 import type { Condition } from "../result";
 
@@ -23,18 +23,23 @@ const CONDITIONS: Record<Job, Condition[]> = {
 };
 
 /** A condition that could never be met would keep a job green for ever, so it is an error. */
-export function checkWatchOptions(job: Job, options: WatchOptions, floor: unknown): void {
+export function watchRules(job: Job): Partial<Rules<WatchOptions>> {
   const possible: unknown[] = CONDITIONS[job];
-  const rules: Rules<WatchOptions> = {
+  return {
     failOn: listOf(
       `a list of what ${job} can meet: ${possible.join(", ")}`,
       (names) => names.length > 0 && names.every((name) => possible.includes(name)),
     ),
-    baseline: text("the path of a saved result"),
-    maxUnder: numberThat("a share from 0 to under 1", (value) => value >= 0 && value < 1),
+    ...(possible.includes("change") && { baseline: text("the path of a saved result") }),
+    ...(possible.includes("floor") && {
+      maxUnder: numberThat("a share from 0 to under 1", (value) => value >= 0 && value < 1),
+    }),
   };
-  checkOptions(options, rules);
-  const { failOn = [], baseline, maxUnder } = options;
+}
+
+/** Each condition comes with what it needs, and that with its condition. */
+export function checkConditions(options: WatchOptions & { floor?: unknown }): void {
+  const { failOn = [], baseline, maxUnder, floor } = options;
   const fault = (argument: string, value: unknown, expected: string): never => {
     throw new InputError({ argument, value, expected });
   };

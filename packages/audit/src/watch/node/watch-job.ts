@@ -1,10 +1,19 @@
 import { FileError } from "@feedaudit/contract";
 import { type Labelled, labelled } from "../../node/labelled";
 import { readSavedResult } from "../../node/saved-result";
+import { type Conflict, checkOptions, type Rules } from "../../option-rules";
 import { compareGroups } from "../compare-groups";
 import { fitsBaseline, type Limits, raiseAlerts } from "../conditions";
 import { gistsOf, type Job } from "../figures";
-import { checkWatchOptions, type WatchOptions } from "./options";
+import { checkConditions, type WatchOptions, watchRules } from "./options";
+
+/** A job on files: what its options must be, and the work itself, which gets them checked. */
+export interface FileJob<Name extends Job, Options, Report> {
+  name: Name;
+  rules: Rules<Options>;
+  conflicts: readonly Conflict<Options>[];
+  run(options: Options): Promise<Report>;
+}
 
 async function readBaseline(path: string, job: Job): Promise<Limits["baseline"]> {
   const saved = await readSavedResult(path, job);
@@ -24,14 +33,14 @@ async function readBaseline(path: string, job: Job): Promise<Limits["baseline"]>
 
 /** Runs a job, compares its groups, and checks what it is to fail on. Options and the baseline are checked first. */
 export async function watchJob<Name extends Job, Options extends object, Report extends object>(
-  job: Name,
-  run: (options: Options) => Promise<Report>,
-  given: Options & WatchOptions,
+  { name, rules, conflicts, run }: FileJob<Name, Options, Report>,
+  options: Options & WatchOptions,
 ): Promise<Labelled<Name, Report>> {
-  const { failOn, baseline: path, maxUnder, ...options } = Object(given);
-  checkWatchOptions(job, { failOn, baseline: path, maxUnder }, options.floor);
-  const baseline = path === undefined ? undefined : await readBaseline(path, job);
-  const found = labelled(job, await run(options));
+  checkOptions<Options>(options, { ...rules, ...watchRules(name) }, conflicts);
+  checkConditions(options);
+  const { failOn, baseline: path, maxUnder } = options;
+  const baseline = path === undefined ? undefined : await readBaseline(path, name);
+  const found = labelled(name, await run(options));
   const report = "groups" in found ? { ...found, ...compareGroups(found) } : found;
   if (!failOn) return report;
   const gists = gistsOf(report);
