@@ -78,6 +78,7 @@ export function readColumn(
   entries?: number,
 ): Float64Array {
   const column = toDoubles(argument, values, entries);
+  if (values instanceof Uint8Array && inDomain(0, domain) && inDomain(255, domain)) return column;
   const index = firstOutside(column, domain.min, domain.max, domain.whole);
   if (index >= 0) throw new InputError({ argument, index, value: column[index], expected: domain.expected });
   return column;

@@ -89,8 +89,12 @@ function inPlace<Column extends Uint16Array | Uint32Array | Float64Array>(
 
 function checkDistinct(argument: string, ranks: Uint16Array, { offsets, rows }: Grouping): void {
   for (let feed = 1; offsets && feed < offsets.length; feed++) {
+    const end = offsets[feed];
+    let rising = offsets[feed - 1] + 1;
+    while (rising < end && ranks[rising] > ranks[rising - 1]) rising++;
+    if (rising >= end) continue;
     const used = emptyMarks();
-    for (let place = offsets[feed - 1]; place < offsets[feed]; place++) {
+    for (let place = offsets[feed - 1]; place < end; place++) {
       const value = ranks[place];
       if (value !== NOT_SHOWN && used.has(value)) {
         const expected = "a rank that no other row of its feed has";
@@ -106,8 +110,9 @@ function readTargetRanks(argument: string, values: ArrayLike<number>, entries: n
   const targets = new Uint16Array(entries);
   for (let index = 0; index < entries; index++) {
     const value = column[index];
-    if (inDomain(value, RANK)) targets[index] = value;
-    else if (!Number.isNaN(value))
+    // Whatever is no rank changes when it is stored in 16 bits, or is 0.
+    targets[index] = value;
+    if ((targets[index] !== value || value === 0) && !Number.isNaN(value))
       throw new InputError({ argument, index, value, expected: `${RANK.expected}, or NaN for not shown` });
   }
   return targets;

@@ -1,5 +1,6 @@
 import type { Estimate } from "@feedaudit/contract";
 import { curveShifts, type OnCurve } from "../groups/shared-curve";
+import { dot, sumOf } from "../statistics/cholesky";
 import { type ExposureTable, errorAlong, type GivenExposure, offsetTable } from "./exposure-table";
 import { type Critical, EXACT, FEW_REWARDED, type Reach, skewedMargins, together } from "./margins";
 import { addGradient, type Metric, type MetricName, metricOf, totalOf, usualRewards } from "./metric";
@@ -14,6 +15,13 @@ export interface Contrast {
 
 /** Totals that differ by less than this share differ only in rounding. */
 const ROUNDING = 1e-12;
+
+function squaresAbout(mean: number, values: Float64Array, weights: Float64Array): number {
+  let squares = 0;
+  for (let at = 0; at < values.length; at++)
+    squares += weights[at] * (values[at] - mean) * (values[at] - mean);
+  return squares;
+}
 
 /** The log valued under one exposure. */
 export class Valuation {
@@ -188,17 +196,9 @@ export class Valuation {
     const { units, rewardedUnits } = log;
     const { weights } = rewarded;
     const values = this.byFeed(contrast);
-    let weight = 0;
-    let total = 0;
-    for (let feed = 0; feed < values.length; feed++) {
-      weight += weights[feed];
-      total += weights[feed] * values[feed];
-    }
-    const scale = rewardedUnits / weight;
-    const mean = (scale * total) / units;
-    let squares = (units - rewardedUnits) * mean ** 2;
-    for (let feed = 0; feed < values.length; feed++)
-      squares += scale * weights[feed] * (values[feed] - mean) ** 2;
+    const scale = rewardedUnits / sumOf(weights);
+    const mean = (scale * dot(weights, values)) / units;
+    const squares = (units - rewardedUnits) * mean ** 2 + scale * squaresAbout(mean, values, weights);
     const variance = (squares * units) / (units - 1);
     const spread = this.spread(contrast);
     const cautious = rewardedUnits < FEW_REWARDED ? Math.max(variance, spread.expectedVariance) : variance;

@@ -5,6 +5,12 @@ export function zeroMatrix(size: number): Matrix {
   return Array.from({ length: size }, () => new Float64Array(size));
 }
 
+export function sumOf(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let index = 0; index < values.length; index++) sum += values[index];
+  return sum;
+}
+
 export function dot(left: Float64Array, right: Float64Array, length: number = left.length): number {
   let sum = 0;
   for (let index = 0; index < length; index++) sum += left[index] * right[index];
