@@ -160,7 +160,7 @@ describe("by hand", () => {
   it("needs feeds, each rank once, and a target within reach", () => {
     expect(() => evaluateSlates({ estimator: "wholeSlate", ...rows, feeds: undefined })).toThrow("feeds");
     expect(() => evaluateSlates({ estimator: "wholeSlate", ...rows, ranks: [1, 1, 1, 2] })).toThrow(
-      "each rank once",
+      "a rank that no other row of its feed has",
     );
     const fixed = {
       ...rows,

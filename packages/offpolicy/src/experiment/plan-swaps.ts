@@ -2,6 +2,7 @@ import { type Assumption, checkOptionNames, InputError, type Refusal, refuse } f
 import { type AuditCells, checkCounts } from "../bias/fit-input";
 import { checkNumber, type Domain, POSITIVE, PROBABILITY, RANK, readColumn } from "../input/columns";
 import { checkChoice } from "../input/options";
+import { sumOf } from "../statistics/cholesky";
 import { normalCritical } from "../statistics/distributions";
 import { checkLevel, type LevelOption } from "../statistics/intervals";
 import { costliestSeverity, lossPerSwap, varianceOfOneFeed } from "./swap-effects";
@@ -106,7 +107,7 @@ function readTraffic(input: SwapPlanInput): { traffic: Slot[]; byRank: boolean; 
   if (!cells)
     return { traffic: evenTraffic(Array.from(readColumn("clickRate", rates, PROBABILITY))), byRank: true };
   const counts = checkCounts(cells);
-  const clicks = counts.clicks.reduce((sum, count) => sum + count, 0);
+  const clicks = sumOf(counts.clicks);
   return { traffic: loggedTraffic(counts, length === "scrolled"), byRank: ordered, clicks };
 }
 

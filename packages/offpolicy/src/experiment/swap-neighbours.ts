@@ -1,4 +1,5 @@
 import { checkOptionNames, InputError } from "@feedaudit/contract";
+import { hashText } from "../statistics/hashes";
 
 export interface SwapInput<Item> {
   /** The feed as the ranker ordered it, cut to the rows that will be served. */
@@ -18,17 +19,6 @@ export interface SwappedFeed<Item> {
   plannedRanks: number[];
 }
 
-/** Uniform on [0, 1). Each character is mixed through the whole state, so that ids which differ in one place are unrelated. */
-function drawFrom(text: string): number {
-  let state = 0x9e3779b9;
-  for (let index = 0; index < text.length; index++) {
-    state = Math.imul(state ^ text.charCodeAt(index), 0x85ebca6b);
-    state = Math.imul(state ^ (state >>> 15), 0xc2b2ae35);
-    state ^= state >>> 16;
-  }
-  return (state >>> 0) / 2 ** 32;
-}
-
 /** Swaps one pair of neighbours, each pair as likely as any other, in a share of requests. */
 export function swapNeighbours<Item>(input: SwapInput<Item>): SwappedFeed<Item> {
   checkOptionNames(input, ["items", "requestId", "share", "salt"]);
@@ -46,9 +36,9 @@ export function swapNeighbours<Item>(input: SwapInput<Item>): SwappedFeed<Item> 
   check("salt", typeof salt === "string", "text");
 
   const plannedRanks = Array.from(items, (_, index) => index + 1);
-  const key = `${salt}\0${requestId}\0`;
-  if (items.length > 1 && drawFrom(`${key}whether`) < share) {
-    const upper = Math.floor(drawFrom(`${key}where`) * (items.length - 1));
+  const draw = (question: string): number => hashText(`${salt}\0${requestId}\0${question}`) / 2 ** 32;
+  if (items.length > 1 && draw("whether") < share) {
+    const upper = Math.floor(draw("where") * (items.length - 1));
     plannedRanks[upper]++;
     plannedRanks[upper + 1]--;
   }

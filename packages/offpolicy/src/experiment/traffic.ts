@@ -47,6 +47,7 @@ function totalsByLength(
   return byLength;
 }
 
+/** It skips the holes of ranks and lengths that never occur. */
 function sumOf(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0);
 }

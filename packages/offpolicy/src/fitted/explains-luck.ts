@@ -20,26 +20,20 @@ interface Item {
 }
 
 /** Sums over the items of one band, with each weighted so that its luck counts about 1. */
-interface Evidence {
-  luck: number;
-  excess: number;
-  variance: number;
-  /** The same without the target, and with each click set against its own row's placement. */
-  excessAlone: number;
-  luckAlone: number;
-  ownExcess: number;
-  ownVariance: number;
-}
-
-const NONE: Evidence = {
+const NONE = {
+  /** The luck that items should have, the products of errors beyond it, and the variance of that sum. */
   luck: 0,
   excess: 0,
   variance: 0,
+  /** The same for a prediction that ignores the target. */
   excessAlone: 0,
   luckAlone: 0,
+  /** The same with each click set against its own row's placement. */
   ownExcess: 0,
   ownVariance: 0,
 };
+
+type Evidence = typeof NONE;
 
 /** Fitting takes one item's luck for each trait, and in simulations the second round of weights took two fifths more. */
 const ITEMS_SPENT = 1.4 * TRAITS;

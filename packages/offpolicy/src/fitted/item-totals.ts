@@ -1,7 +1,6 @@
 import { InputError } from "@feedaudit/contract";
 import type { ClickCounts } from "../bias/fit-input";
-import { COUNT, type Domain, inDomain, readColumn, readRanks } from "../input/columns";
-import { readWords } from "../reranking/target-ranks";
+import { COUNT, type Domain, inDomain, readColumn, readRanks, readWords } from "../input/columns";
 
 /** The whole log's counts for each item of a sample. A look is an impression times its exposure. */
 export interface ItemTotals {

@@ -1,6 +1,7 @@
 import type { Interval } from "@feedaudit/contract";
 import type { Exposure } from "../bias/exposure";
 import { factorise } from "../statistics/cholesky";
+import { hashText } from "../statistics/hashes";
 
 /** An estimate's error, parted into its own and the curve's, since estimates on one curve err together. */
 export interface OnCurve {
@@ -17,13 +18,6 @@ type Curve = Pick<Exposure, "uncertainty"> & { curve: readonly { rank: number; e
 /** Exposure at the top rank has no error, which a plain factorisation could not take. */
 const RIDGE = 1e-14;
 
-/** FNV-1a. */
-function fingerprint(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash >>> 0).toString(16).padStart(8, "0");
-}
-
 /** Gives what a curve's error does to an estimate, from the estimate's derivative by the log exposure of each rank. */
 export function curveShifts({
   curve,
@@ -36,7 +30,7 @@ export function curveShifts({
           uncertainty.logCovariance.map((row) => Float64Array.from(row)),
           new Float64Array(curve.length).fill(RIDGE),
         );
-  const name = fingerprint(curve.map(({ exposure }) => exposure.toPrecision(9)).join());
+  const name = hashText(curve.map(({ exposure }) => exposure.toPrecision(9)).join()).toString(16);
   return (gradient) => ({
     curve: name,
     shifts: Array.from(errorsByPoint[0], (_, error) =>

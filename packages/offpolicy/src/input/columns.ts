@@ -105,3 +105,10 @@ export function readParts(
   }
   return parts;
 }
+
+const WORD: Domain = { ...COUNT, max: 2 ** 32 - 1, expected: "a whole number from 0 to 4294967295" };
+
+export function readWords(argument: string, values: ArrayLike<number>, entries?: number): Uint32Array {
+  checkLength(argument, values, entries);
+  return values instanceof Uint32Array ? values : new Uint32Array(readColumn(argument, values, WORD));
+}

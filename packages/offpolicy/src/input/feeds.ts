@@ -1,6 +1,7 @@
 import { InputError } from "@feedaudit/contract";
 import { COUNT, readColumn } from "./columns";
 import { type Identifiers, numberIdentifiers } from "./identifiers";
+import { emptyMarks } from "./rank-marks";
 
 /** Which rows were served together, in either of two forms. A feed never spans two batches. */
 export interface Feeds {
@@ -56,4 +57,34 @@ export function readFeeds({ feeds, feedOffsets }: Feeds, entries: number): Group
     value: "given with feeds",
     expected: "only one of the two",
   });
+}
+
+/** A column with the rows of each feed together. */
+export function inPlace<Column extends Uint16Array | Uint32Array | Float64Array>(
+  column: Column,
+  { rows }: Grouping,
+): Column {
+  if (!rows) return column;
+  const placed = column.slice() as Column;
+  for (let place = 0; place < rows.length; place++) placed[place] = column[rows[place]];
+  return placed;
+}
+
+/** Rejects a rank that repeats within a feed. `ranks` are in place, and 0 stands for none. */
+export function checkDistinct(argument: string, ranks: Uint16Array, { offsets, rows }: Grouping): void {
+  for (let feed = 1; offsets && feed < offsets.length; feed++) {
+    const end = offsets[feed];
+    let rising = offsets[feed - 1] + 1;
+    while (rising < end && ranks[rising] > ranks[rising - 1]) rising++;
+    if (rising >= end) continue;
+    const used = emptyMarks();
+    for (let place = offsets[feed - 1]; place < end; place++) {
+      const value = ranks[place];
+      if (value > 0 && used.has(value)) {
+        const expected = "a rank that no other row of its feed has";
+        throw new InputError({ argument, index: rows?.[place] ?? place, value, expected });
+      }
+      used.add(value);
+    }
+  }
 }

@@ -1,5 +1,5 @@
 import { checkOptionNames } from "@feedaudit/contract";
-import { COUNTED_ROW_NAMES } from "../input/row-names";
+import { COUNTED_ROW_NAMES } from "../input/options";
 import type { LevelOption } from "../statistics/intervals";
 import type { LoggedRows, ModelledRows, PolicyRefusal, Rewards, TargetValues } from "./logged-rows";
 import {

@@ -72,7 +72,7 @@ export class LateClipping {
     clipped.totals[CORRECTION] = after.correction;
     clipped.totals[WEIGHT] = after.weights;
     clipped.weightSquares = after.weightSquares;
-    clipped.products[ROWS][CORRECTION] = clipped.products[CORRECTION][ROWS] = clippedMean * rowSquares;
+    clipped.products[ROWS][CORRECTION] = clippedMean * rowSquares;
     clipped.products[CORRECTION][CORRECTION] =
       designEffect * spreadOfRows(after) + clippedMean ** 2 * rowSquares;
     return clipped;

@@ -2,6 +2,7 @@ import { InputError, type Refusal, refuse } from "@feedaudit/contract";
 import { COUNT, FINITE, PROBABILITY, readColumn, toDoubles } from "../input/columns";
 import { type Feeds, readFeeds } from "../input/feeds";
 import type { WeightedRows } from "./sums";
+import { type Sums, type Support, WEIGHT } from "./sums";
 
 /** How entries stand for rows. With feeds, intervals allow for dependence within each. */
 export interface Layout extends Feeds {
@@ -55,26 +56,6 @@ function divide(target: Float64Array, logging: Float64Array, weights: Float64Arr
   return row;
 }
 
-/** What rows show of the choices that the logging policy leaves open. */
-export interface Support {
-  /** The rows that only the target can choose. */
-  unsupported: number;
-  /** Whether some row had a logging propensity under 1. */
-  explores: boolean;
-  /** Whether the target might choose otherwise on some row. */
-  departs: boolean;
-}
-
-export const NO_ROWS: Support = { unsupported: 0, explores: false, departs: false };
-
-export function addSupport(left: Support, right: Support): Support {
-  return {
-    unsupported: left.unsupported + right.unsupported,
-    explores: left.explores || right.explores,
-    departs: left.departs || right.departs,
-  };
-}
-
 /** Target over logging propensity. */
 function readWeights(
   { rewards, counts }: WeightedRows,
@@ -110,39 +91,23 @@ function readWeights(
 }
 
 /** Checked rows with one target's weights. */
-export interface TargetRows {
-  rows: WeightedRows & { weights: Float64Array };
-  support: Support;
-}
+export type TargetRows = WeightedRows & { weights: Float64Array };
 
 /** Adds a target's weights to `rows`, and if `modelled`, the columns of a reward model. */
 export function readTarget(rows: WeightedRows, batch: Partial<ModelledRows>, modelled: boolean): TargetRows {
   const given = batch as ModelledRows;
   const { weights, support } = readWeights(rows, given.loggingPropensities, given.targetPropensities);
-  if (!modelled) return { rows: { ...rows, weights }, support };
+  if (!modelled) return { ...rows, weights, support };
   const predictions = readColumn("predictions", given.predictions, FINITE, weights.length);
   const targetValues = readColumn("targetValues", given.targetValues, FINITE, weights.length);
-  return { rows: { ...rows, weights, predictions, targetValues }, support };
-}
-
-/** Two accumulators merge only if they were made alike. */
-export function checkSameOptions(own: object, other: object | undefined, noun: string): void {
-  if (JSON.stringify(own) === JSON.stringify(other)) return;
-  throw new InputError({
-    argument: "other",
-    value: `another kind of ${noun}`,
-    expected: "one with the same options",
-  });
+  return { ...rows, weights, support, predictions, targetValues };
 }
 
 /** Why rows give no estimate. */
 export type PolicyRefusal = Refusal<"no-overlap" | "too-little-data">;
 
-export function checkOverlap(
-  { unsupported, explores, departs }: Support,
-  units: number,
-  totalWeight: number,
-): PolicyRefusal | undefined {
+export function checkOverlap({ support, units, totals }: Sums): PolicyRefusal | undefined {
+  const { unsupported, explores, departs } = support;
   if (unsupported > 0) {
     return refuse(
       "no-overlap",
@@ -160,7 +125,7 @@ export function checkOverlap(
       "too-little-data",
       "An interval needs at least two feeds, or two rows without feeds. Give a longer log.",
     );
-  if (totalWeight > 0) return undefined;
+  if (totals[WEIGHT] > 0) return undefined;
   return refuse(
     "no-overlap",
     "The target policy would have made none of the logged choices, so the log says nothing about it. Log with a policy closer to the target.",

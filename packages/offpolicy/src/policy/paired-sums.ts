@@ -22,7 +22,7 @@ export interface Side {
   effectiveSampleSize: number;
 }
 
-/** How two policies' estimates on the same rows vary together. */
+/** How two policies' estimates on the same rows vary together. It stays apart from `Sums` so that one policy does not pay for two. */
 export class PairedSums {
   units = -0;
   readonly totals = new Float64Array(TOTALS);

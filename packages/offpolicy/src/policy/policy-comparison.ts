@@ -1,11 +1,11 @@
 import { checkOptionNames, type Estimate } from "@feedaudit/contract";
-import { COUNTED_ROW_NAMES } from "../input/row-names";
+import { COUNTED_ROW_NAMES, checkSameOptions } from "../input/options";
 import { checkOneForEach, checkTargetNames, pairsOf, type Verdict } from "../statistics/comparisons";
 import { checkLevel, type LevelOption } from "../statistics/intervals";
 import { type DifferenceEstimator, narrowestDifference } from "./difference";
-import { checkSameOptions, type PolicyRefusal, type Rewards, readRewards, readTarget } from "./logged-rows";
+import { type PolicyRefusal, type Rewards, readRewards, readTarget } from "./logged-rows";
 import { Pairing } from "./pairing";
-import { type PolicyEvaluatorOptions, readSettings } from "./policy-evaluator";
+import { type PolicyEvaluatorOptions, readSettings, type Settings } from "./policy-evaluator";
 import type { Sums } from "./sums";
 import { type PolicyEvaluation, TargetSums } from "./target-sums";
 
@@ -40,7 +40,7 @@ export interface ComparedPolicies {
 
 /** Several target policies on one log, each against the logged policy and against every other. */
 export class PolicyComparison {
-  private readonly settings: { names: readonly string[]; cap: number; modelled: boolean };
+  private readonly settings: Settings & { names: readonly string[] };
   private readonly targets: TargetSums[];
   private readonly pairs: { a: number; b: number; pairing: Pairing }[];
 
@@ -63,13 +63,13 @@ export class PolicyComparison {
       return readTarget(rows, { ...batch, ...target }, modelled);
     });
     for (const [index, target] of this.targets.entries()) target.add(read[index]);
-    for (const { a, b, pairing } of this.pairs) pairing.add(read[a].rows, read[b].rows);
+    for (const { a, b, pairing } of this.pairs) pairing.add(read[a], read[b]);
     return this;
   }
 
   /** Adds what another comparison with the same options has seen. It may be a `structuredClone`. */
   merge(other: PolicyComparison): this {
-    checkSameOptions(this.settings, other?.settings, "comparison");
+    checkSameOptions(this.settings, other?.settings, "PolicyComparison");
     for (const [index, target] of this.targets.entries()) target.merge(other.targets[index]);
     for (const [index, { pairing }] of this.pairs.entries()) pairing.merge(other.pairs[index].pairing);
     return this;

@@ -1,16 +1,8 @@
-import { checkOptionNames, InputError } from "@feedaudit/contract";
+import { checkOptionNames } from "@feedaudit/contract";
 import { COUNT, checkNumber, POSITIVE, POSITIVE_COUNT, readColumn, readParts } from "../input/columns";
-import { checkChoice } from "../input/options";
-import { COUNTED_ROW_NAMES } from "../input/row-names";
+import { COUNTED_ROW_NAMES, checkChoice, checkSameOptions } from "../input/options";
 import { checkLevel, type LevelOption } from "../statistics/intervals";
-import {
-  checkSameOptions,
-  type ModelledRows,
-  type PolicyRefusal,
-  type Rewards,
-  readRewards,
-  readTarget,
-} from "./logged-rows";
+import { type ModelledRows, type PolicyRefusal, type Rewards, readRewards, readTarget } from "./logged-rows";
 import { type PolicyEvaluation, TargetSums } from "./target-sums";
 
 export interface PolicyEvaluatorOptions<Target extends "uniform" | undefined = "uniform" | undefined> {
@@ -22,12 +14,10 @@ export interface PolicyEvaluatorOptions<Target extends "uniform" | undefined = "
   modelled?: boolean;
 }
 
-export function readSettings({ cap, modelled = false }: PolicyEvaluatorOptions): {
-  cap: number;
-  modelled: boolean;
-} {
-  if (typeof modelled !== "boolean")
-    throw new InputError({ argument: "modelled", value: modelled, expected: "true or false" });
+export type Settings = { cap: number; modelled: boolean };
+
+export function readSettings({ cap, modelled = false }: PolicyEvaluatorOptions): Settings {
+  checkChoice("modelled", modelled, [true, false]);
   return { cap: checkNumber("cap", cap ?? 10, POSITIVE), modelled };
 }
 
@@ -48,7 +38,7 @@ const ITEMS = { ...POSITIVE_COUNT, max: MAX_ITEMS, expected: "the number of dist
 
 /** A target's estimates and its verdict, from one pass over batches, in memory that does not grow with the rows. */
 export class PolicyEvaluator<Target extends "uniform" | undefined = undefined> {
-  private readonly settings: { cap: number; modelled: boolean; uniform: boolean };
+  private readonly settings: Settings & { uniform: boolean };
   private readonly sums: TargetSums;
 
   constructor(options: PolicyEvaluatorOptions<Target> = {}) {
@@ -85,7 +75,7 @@ export class PolicyEvaluator<Target extends "uniform" | undefined = undefined> {
 
   /** Adds what another evaluator with the same options has seen. It may be a `structuredClone`, as a worker sends. */
   merge(other: PolicyEvaluator<Target>): this {
-    checkSameOptions(this.settings, other?.settings, "evaluator");
+    checkSameOptions(this.settings, other?.settings, "PolicyEvaluator");
     this.sums.merge(other.sums);
     return this;
   }

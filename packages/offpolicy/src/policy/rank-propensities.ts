@@ -1,6 +1,6 @@
 import { checkOptionNames } from "@feedaudit/contract";
 import { checkNumber, FINITE, POSITIVE_COUNT, PROBABILITY, readColumn } from "../input/columns";
-import { dot } from "../statistics/cholesky";
+import { dot, sumOf } from "../statistics/cholesky";
 
 /**
  * The chance that each item is the one examined, given its rank: `rank^−η`, normalised to sum to 1.
@@ -12,7 +12,7 @@ export function rankPropensities(input: { ranks: ArrayLike<number>; severity: nu
   const logs = readColumn("ranks", input.ranks, POSITIVE_COUNT).map((rank) => -severity * Math.log(rank));
   const largest = logs.reduce((most, each) => Math.max(most, each), -Infinity);
   const attention = Array.from(logs, (each) => Math.exp(each - largest));
-  const total = attention.reduce((sum, each) => sum + each, 0);
+  const total = sumOf(attention);
   return attention.map((each) => each / total);
 }
 

@@ -14,6 +14,17 @@ export interface WeightedRows extends Grouping {
   counts?: Float64Array;
   predictions?: Float64Array;
   targetValues?: Float64Array;
+  support?: Support;
+}
+
+/** What rows show of the choices that the logging policy leaves open. */
+export interface Support {
+  /** The rows that only the target can choose. */
+  unsupported: number;
+  /** Whether some row had a logging propensity under 1. */
+  explores: boolean;
+  /** Whether the target might choose otherwise on some row. */
+  departs: boolean;
 }
 
 /** The four totals that estimates are made of, in the order of `Sums.totals` and `Sums.products`. */
@@ -26,8 +37,9 @@ export const WEIGHT = 3;
 export interface Sums {
   /** Independent units: feeds, or rows where there are no feeds. */
   units: number;
+  support: Support;
   totals: Float64Array;
-  /** Over units, the sum of the product of each pair of a unit's totals. */
+  /** Over units, the sum of the product of each pair of a unit's totals. Only the upper half is filled. */
   products: Float64Array[];
   weightSquares: number;
   rewards: number;
@@ -44,6 +56,7 @@ export function emptySums(): Sums {
   // −0 is stored as a double, so these fields never change layout, which would discard the compiled loop.
   return {
     units: -0,
+    support: { unsupported: 0, explores: false, departs: false },
     totals: new Float64Array(4),
     products: zeroMatrix(4),
     weightSquares: -0,
@@ -57,7 +70,7 @@ export function emptySums(): Sums {
   };
 }
 
-/** The whole cost of every estimator. It fills one side of `products` only. */
+/** The whole cost of every estimator. */
 function addGroups(batch: WeightedRows, sums: Sums, first: number, last: number): void {
   const { rewards, weights, counts, predictions, targetValues, offsets, rows } = batch;
   const { totals, products } = sums;
@@ -123,9 +136,7 @@ export function sumRows(batch: WeightedRows): Sums {
   inBlocks(offsets ? offsets.length - 1 : rewards.length, (first, last) =>
     addGroups(uniform, sums, first, last),
   );
-  sums.products.forEach((row, index) => {
-    for (let other = 0; other < index; other++) row[other] = sums.products[other][index];
-  });
+  sums.support = batch.support ?? sums.support;
   return sums;
 }
 
@@ -135,6 +146,11 @@ export function addSums(first: Sums, second: Sums): Sums {
     sums.largestWeight === largestWeight ? sums.largestCorrection : 0;
   return {
     units: first.units + second.units,
+    support: {
+      unsupported: first.support.unsupported + second.support.unsupported,
+      explores: first.support.explores || second.support.explores,
+      departs: first.support.departs || second.support.departs,
+    },
     totals: first.totals.map((total, index) => total + second.totals[index]),
     products: first.products.map((row, index) =>
       row.map((product, other) => product + second.products[index][other]),

@@ -12,14 +12,7 @@ import {
 } from "./difference";
 import { clippedEstimate, normalEstimate, robustEstimate } from "./estimate-from-sums";
 import { LateClipping } from "./late-clipping";
-import {
-  addSupport,
-  checkOverlap,
-  NO_ROWS,
-  type PolicyRefusal,
-  type Support,
-  type TargetRows,
-} from "./logged-rows";
+import { checkOverlap, type PolicyRefusal, type TargetRows } from "./logged-rows";
 import { Pairing, withoutModel } from "./pairing";
 import { addSums, emptySums, ROWS, type Sums, scaleWeights, sumRows, WEIGHT } from "./sums";
 import { type WeightBand, WeightSpread } from "./weight-spread";
@@ -61,12 +54,12 @@ export class TargetSums {
   private readonly clipping: LateClipping;
   private readonly spread = new WeightSpread();
   private readonly withLogged = new Pairing();
+  /** Of the rewards alone, of the weighted rewards, and of those with a reward model. */
   private plain = emptySums();
   private weighted = emptySums();
   private modelled = emptySums();
   /** With every reward at 0, the doubly robust estimate is what the model adds to SNIPS, which should be only noise. */
   private shift = emptySums();
-  private support: Support = NO_ROWS;
 
   constructor(
     readonly cap: number,
@@ -91,10 +84,9 @@ export class TargetSums {
     return usesModel ? this.modelled : this.weighted;
   }
 
-  add({ rows, support }: TargetRows): void {
+  add(rows: TargetRows): void {
     const { rewards, weights, predictions, counts } = rows;
     const plain = { ...withoutModel(rows), weights: undefined };
-    this.support = addSupport(this.support, support);
     this.plain = addSums(this.plain, sumRows(plain));
     this.weighted = addSums(this.weighted, sumRows(withoutModel(rows)));
     if (predictions) {
@@ -108,23 +100,21 @@ export class TargetSums {
   }
 
   merge(other: TargetSums): void {
-    this.support = addSupport(this.support, other.support);
-    this.plain = addSums(this.plain, other.plain);
-    this.weighted = addSums(this.weighted, other.weighted);
-    this.modelled = addSums(this.modelled, other.modelled);
-    this.shift = addSums(this.shift, other.shift);
+    for (const name of ["plain", "weighted", "modelled", "shift"] as const)
+      this[name] = addSums(this[name], other[name]);
     this.withLogged.merge(other.withLogged);
     this.clipping.merge(other.clipping);
     this.spread.merge(other.spread);
   }
 
   finish(divisor: number, family: Family): PolicyEvaluation | PolicyRefusal {
-    const { support, units, plain, cap } = this;
+    const { plain, cap } = this;
     const { level } = family;
-    const departs = support.departs || divisor > 1;
-    const refusal = checkOverlap({ ...support, departs }, units, this.weighted.totals[WEIGHT]);
-    if (refusal) return refusal;
     const weighted = scaleWeights(this.weighted, 1 / divisor);
+    // A choice among several items departs from the log, although its undivided propensities are all 1.
+    if (divisor > 1) weighted.support = { ...weighted.support, departs: true };
+    const refusal = checkOverlap(weighted);
+    if (refusal) return refusal;
     const { usesModel } = this;
     const setAside = this.modelled.units > 0 && !usesModel ? [MODEL_SET_ASIDE] : [];
     const modelled = scaleWeights(this.modelled, 1 / divisor);

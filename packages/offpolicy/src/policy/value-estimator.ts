@@ -1,23 +1,18 @@
 import { type Assumption, checkOptionNames, type Estimate } from "@feedaudit/contract";
 import { checkNumber, FINITE, POSITIVE, readColumn } from "../input/columns";
-import { checkChoice } from "../input/options";
-import { COUNTED_ROW_NAMES } from "../input/row-names";
+import { COUNTED_ROW_NAMES, checkChoice, checkSameOptions } from "../input/options";
 import { checkLevel, type LevelOption, spanOf } from "../statistics/intervals";
 import { diagnoseWeights, LOWER_BOUND, type WeightDiagnostics, weightAssumptions } from "./diagnostics";
 import { clippedEstimate, normalEstimate, robustEstimate } from "./estimate-from-sums";
 import {
-  addSupport,
   checkOverlap,
-  checkSameOptions,
   type ModelledRows,
-  NO_ROWS,
   type PolicyRefusal,
   readLayout,
   readRewards,
   readTarget,
-  type Support,
 } from "./logged-rows";
-import { addSums, emptySums, ROWS, type Sums, sumRows, WEIGHT, type WeightedRows } from "./sums";
+import { addSums, emptySums, ROWS, sumRows, WEIGHT, type WeightedRows } from "./sums";
 
 const WEIGHTED = ["rewards", "loggingPropensities", "targetPropensities"] as const;
 const MODELLED = [...WEIGHTED, "predictions", "targetValues"] as const;
@@ -86,7 +81,6 @@ export class ValueEstimator<Name extends EstimatorName = EstimatorName> {
   private readonly setting: number;
   private sums = emptySums();
   private tamed = emptySums();
-  private support = NO_ROWS;
 
   constructor(options: EstimatorOptions & { estimator: Name }) {
     checkChoice("estimator", options?.estimator ?? null, Object.keys(RECIPES));
@@ -100,8 +94,7 @@ export class ValueEstimator<Name extends EstimatorName = EstimatorName> {
   /** Takes the same columns as the estimator's one-call function. A batch that throws changes nothing. */
   add(batch: EstimatorRows<Name>): this {
     checkOptionNames(batch, COUNTED_ROW_NAMES);
-    const { rows, support } = this.read(batch as ModelledRows);
-    this.support = addSupport(this.support, support);
+    const rows = this.read(batch as ModelledRows);
     this.sums = addSums(this.sums, sumRows(rows));
     const { taming } = this.recipe;
     if (taming && rows.weights) {
@@ -114,8 +107,7 @@ export class ValueEstimator<Name extends EstimatorName = EstimatorName> {
 
   /** Adds what another estimator with the same options has seen. It may be a `structuredClone`, as a worker sends. */
   merge(other: ValueEstimator<Name>): this {
-    checkSameOptions([this.name, this.setting], [other?.name, other?.setting], "estimator");
-    this.support = addSupport(this.support, other.support);
+    checkSameOptions([this.name, this.setting], [other?.name, other?.setting], "ValueEstimator");
     this.sums = addSums(this.sums, other.sums);
     this.tamed = addSums(this.tamed, other.tamed);
     return this;
@@ -126,21 +118,22 @@ export class ValueEstimator<Name extends EstimatorName = EstimatorName> {
     checkOptionNames(options, ["level"]);
     const level = checkLevel(options.level);
     const { sums, recipe } = this;
-    const refusal = checkOverlap(this.support, sums.units, sums.totals[WEIGHT]);
+    const refusal = checkOverlap(sums);
     if (refusal) return refusal;
     const assumptions = recipe.columns.includes("loggingPropensities") ? weightAssumptions(sums) : [];
     if (recipe === RECIPES.clippedIps) assumptions.push(LOWER_BOUND);
     if (recipe === RECIPES.directMethod) assumptions.push(MODEL_TRUSTED);
-    return { status: "ok", ...this.estimate(level), ...diagnoseWeights(this.used), assumptions };
+    return {
+      status: "ok",
+      ...this.estimate(level),
+      ...diagnoseWeights(recipe.taming ? this.tamed : sums),
+      assumptions,
+    };
   }
 
   /** Looked up and not stored, since its functions could not be cloned. */
   private get recipe(): Recipe {
     return RECIPES[this.name];
-  }
-
-  private get used(): Sums {
-    return this.recipe.taming ? this.tamed : this.sums;
   }
 
   private estimate(level: number): Estimate {
@@ -154,14 +147,14 @@ export class ValueEstimator<Name extends EstimatorName = EstimatorName> {
     return { ...own, interval: spanOf(own.interval, unbiased.interval) };
   }
 
-  private read(batch: ModelledRows): { rows: WeightedRows; support: Support } {
+  private read(batch: ModelledRows): WeightedRows {
     const { columns } = this.recipe;
     if (!columns.includes("rewards")) {
       const rewards = readColumn("targetValues", batch.targetValues, FINITE);
-      return { rows: { rewards, ...readLayout(batch, rewards.length) }, support: NO_ROWS };
+      return { rewards, ...readLayout(batch, rewards.length) };
     }
     const rows = readRewards(batch);
-    if (!columns.includes("loggingPropensities")) return { rows, support: NO_ROWS };
+    if (!columns.includes("loggingPropensities")) return rows;
     return readTarget(rows, batch, columns.includes("predictions"));
   }
 }

@@ -1,18 +1,19 @@
 import type { Assumption } from "@feedaudit/contract";
+import { sumOf } from "../statistics/cholesky";
+import type { RerankingOptions } from "./evaluation";
+import type { Summary } from "./summary";
+import { NOT_SHOWN } from "./target-ranks";
 
 /** What the value of a re-ranking rests on, beyond what its exposure does. */
-export function rerankingAssumptions(facts: {
-  severity: number | undefined;
-  exactCurve: boolean;
-  scrolled: boolean;
-  hasFeeds: boolean;
-  unservedSlots: number;
-  mayHideReplacements: boolean;
-  goesPastEnds: boolean;
-  isPartial: boolean;
-  blankFeeds: number;
-}): Assumption[] {
-  const { severity, exactCurve, scrolled, hasFeeds, unservedSlots, mayHideReplacements } = facts;
+export function rerankingAssumptions(
+  { log, sides }: Summary,
+  side: number,
+  given: Pick<RerankingOptions, "severity" | "unservedSlots"> &
+    Record<"exactCurve" | "scrolled" | "hasFeeds", boolean>,
+): Assumption[] {
+  const { severity, exactCurve, scrolled, hasFeeds } = given;
+  const { hasSlots, blankFeeds, unrankedRows } = log.targets[side - 1];
+  const unservedSlots = sumOf(sides[side].unserved);
   const candidates: [applies: boolean, code: string, message: string][] = [
     [true, "rows-independent", "What a row earns once seen does not depend on the rows around it."],
     [
@@ -41,24 +42,24 @@ export function rerankingAssumptions(facts: {
       `Some target slots (${unservedSlots.toLocaleString("en")}) hold items that their feed never served. The estimate counts them as earning nothing, and the interval allows each the best reward in the log from every reader who looks at its rank.`,
     ],
     [
-      mayHideReplacements,
+      given.unservedSlots === undefined && !hasSlots && unrankedRows > 0,
       "nothing-appended",
       "Where the target drops rows, it adds no new item below the last one it keeps.",
     ],
     [
-      facts.goesPastEnds,
+      sides[side].pastEnd.to.some((rank) => rank !== NOT_SHOWN),
       "past-end",
       'The target puts rows below the end of their own feed. The estimate counts them as shown, and the interval allows that they are not. Say what ended each feed, with `length: "served"` or `length: "scrolled"`.',
     ],
     [
-      facts.isPartial,
+      log.uncoveredUnits > 0,
       "partial-target",
       "The values hold for the part of the log that the target covers. The rest may differ.",
     ],
     [
-      facts.blankFeeds > 0,
+      blankFeeds > 0,
       "blank-feeds",
-      `The target shows nothing in the feeds that have no target rank at all (${facts.blankFeeds.toLocaleString("en")}). If it was never run on them, leave them out.`,
+      `The target shows nothing in the feeds that have no target rank at all (${blankFeeds.toLocaleString("en")}). If it was never run on them, leave them out.`,
     ],
   ];
   return candidates.flatMap(([applies, code, message]) => (applies ? [{ code, message }] : []));

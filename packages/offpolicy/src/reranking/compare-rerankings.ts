@@ -1,6 +1,7 @@
 import { type Estimate, InputError, type Refusal, refuse } from "@feedaudit/contract";
 import { checkFitted } from "../fitted/check-fitted";
 import { COUNT, checkNumber, type Domain } from "../input/columns";
+import { sumOf } from "../statistics/cholesky";
 import { levelOfEach, pairsOf, verdictOnCost, verdictOnGain } from "../statistics/comparisons";
 import { checkLevel } from "../statistics/intervals";
 import { rerankingAssumptions } from "./assumptions";
@@ -91,8 +92,9 @@ export function compareRerankings<Reason extends string>(
   { names, hasFeeds, length }: FeedEnds & { names: readonly string[]; hasFeeds: boolean },
   options: RerankingOptions<Reason>,
 ): ComparedRerankings | RerankingRefusal<Reason> {
-  const { exposure: given, severity, unservedSlots, cells } = options;
-  const exposure = (given?.status !== "refused" && given?.forClicks) || given;
+  const { severity, unservedSlots, cells } = options;
+  const exposure =
+    (options.exposure?.status !== "refused" && options.exposure?.forClicks) || options.exposure;
   if (unservedSlots !== undefined) checkNumber("unservedSlots", unservedSlots, COUNT);
   if ((exposure === undefined) === (severity === undefined))
     throw new InputError({
@@ -138,25 +140,16 @@ export function compareRerankings<Reason extends string>(
     const side = index + 1;
     const isFitted = fitted?.(side);
     if (isFitted && !options.force) return isFitted;
-    const { hasSlots, blankFeeds, unrankedRows } = log.targets[index];
-    const { unserved, pastEnd, rows: moves } = summary.sides[side];
-    const slots = unserved.reduce((sum, count) => sum + count, 0);
+    const { blankFeeds } = log.targets[index];
+    const { unserved, rows: moves } = summary.sides[side];
+    const slots = sumOf(unserved);
     const hidden = rowsNotShown(moves);
     const cost = valuation.cost(side, jointly);
     const queries = valueByQuery(valuation, side, level);
     const costAt = (each: number): Estimate =>
       new Valuation(summary, powerLawTable(each, log.depth)).cost(side, jointly);
-    const assumptions = rerankingAssumptions({
-      severity,
-      exactCurve: exposure !== undefined && !exposure.uncertainty,
-      scrolled,
-      hasFeeds,
-      unservedSlots: slots,
-      mayHideReplacements: unservedSlots === undefined && !hasSlots && unrankedRows > 0,
-      goesPastEnds: pastEnd.to.some((rank) => rank !== NOT_SHOWN),
-      isPartial: uncoveredUnits > 0,
-      blankFeeds,
-    });
+    const exactCurve = exposure !== undefined && !exposure.uncertainty;
+    const given = { severity, unservedSlots, exactCurve, scrolled, hasFeeds };
     return {
       status: "ok",
       logged,
@@ -183,7 +176,7 @@ export function compareRerankings<Reason extends string>(
       assumptions: [
         ...(isFitted ? [{ code: isFitted.reason, message: isFitted.message }] : []),
         ...inherited,
-        ...assumptions,
+        ...rerankingAssumptions(summary, side, given),
       ],
       ...((exposure?.forced || isFitted) && { forced: true }),
     };

@@ -25,7 +25,9 @@ export function criticalFor(level: number, rewardedUnits: number): Critical {
 }
 
 /**
- * A score interval on the side of the skew, and the plain one on the other. `skew` is the rate at which the variance
+ * A re-ranking is valued from sums by pair of ranks, after the pass, so it cannot use a policy's Wilson interval,
+ * which needs each row's weight during it. This is its counterpart:
+ * a score interval on the side of the skew, and the plain one on the other. `skew` is the rate at which the variance
  * grows with the total, whose sign is unknown where rewards have both.
  */
 export function skewedMargins(

@@ -1,4 +1,5 @@
 import { MAX_RANK } from "@feedaudit/contract";
+import { scramble } from "../statistics/hashes";
 import { FeedSample, type SampledFeeds } from "./feed-sample";
 import { PairSums } from "./pair-sums";
 import { TargetMoves } from "./target-moves";
@@ -21,13 +22,6 @@ const ROWS_KEPT = 2 ** 18;
 export interface SampledRows extends SampledFeeds {
   ranks: Uint16Array[];
   rewards: Float64Array;
-}
-
-/** MurmurHash3's finaliser. */
-function scramble(number: number): number {
-  let hash = Math.imul(number ^ (number >>> 16), 0x85ebca6b);
-  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
-  return (hash ^ (hash >>> 16)) >>> 0;
 }
 
 /** A log and its re-rankings, reduced to what can be valued under any exposure. */

@@ -1,6 +1,6 @@
 import { checkOptionNames, InputError } from "@feedaudit/contract";
 import { checkNumber, PROBABILITY } from "../input/columns";
-import { ROW_NAMES } from "../input/row-names";
+import { checkChoice, checkSameOptions, ROW_NAMES } from "../input/options";
 import { checkOneForEach, checkTargetNames } from "../statistics/comparisons";
 import { compareRerankings } from "./compare-rerankings";
 import type {
@@ -31,21 +31,14 @@ class Rerankings {
     protected readonly names: readonly string[],
     private readonly length: FeedEnds["length"],
   ) {
-    if (![undefined, "served", "scrolled"].includes(length))
-      throw new InputError({ argument: "length", value: length, expected: '"served" or "scrolled"' });
+    checkChoice("length", length, ["served", "scrolled"]);
     this.log = new RerankedLog(names.length, length === "served");
   }
 
   /** Adds the feeds that another with the same options has seen. It may be a `structuredClone`, as a worker sends. */
   merge(other: this): this {
-    if (
-      other?.log === undefined ||
-      other.length !== this.length ||
-      String(other.names) !== String(this.names)
-    ) {
-      const expected = `a ${this instanceof RerankingEvaluator ? "RerankingEvaluator" : "RerankingComparison"} with the same options`;
-      throw new InputError({ argument: "other", value: other, expected });
-    }
+    const className = this instanceof RerankingEvaluator ? "RerankingEvaluator" : "RerankingComparison";
+    checkSameOptions([this.names, this.length], [other?.names, other?.length], className);
     if (other.hasFeeds !== undefined) this.agreeOnFeeds(other.hasFeeds);
     this.log.merge(other.log);
     return this;

@@ -1,6 +1,6 @@
 import { LimitError, MAX_RANK } from "@feedaudit/contract";
+import { emptyMarks } from "../input/rank-marks";
 import { PairSums } from "./pair-sums";
-import { emptyMarks } from "./rank-marks";
 import { type CheckedRows, type CheckedTarget, NOT_SHOWN } from "./target-ranks";
 
 /** Every permutation of 1,400 ranks fits, in about 70 MB. */

@@ -1,18 +1,7 @@
 import { InputError } from "@feedaudit/contract";
-import {
-  COUNT,
-  checkLength,
-  type Domain,
-  FINITE,
-  inDomain,
-  RANK,
-  readColumn,
-  readRanks,
-  toDoubles,
-} from "../input/columns";
-import { type Feeds, type Grouping, readFeeds } from "../input/feeds";
+import { COUNT, FINITE, inDomain, RANK, readColumn, readRanks, readWords, toDoubles } from "../input/columns";
+import { checkDistinct, type Feeds, type Grouping, inPlace, readFeeds } from "../input/feeds";
 import { rankByScore } from "./rank-by-score";
-import { emptyMarks } from "./rank-marks";
 
 /** The feeds that were served. */
 export interface ServedRows extends Feeds {
@@ -68,41 +57,6 @@ export interface CheckedTarget {
   ranks: Uint16Array;
   scores?: Float64Array;
   slots?: Float64Array;
-}
-
-const WORD: Domain = { ...COUNT, max: 2 ** 32 - 1, expected: "a whole number from 0 to 4294967295" };
-
-export function readWords(argument: string, values: ArrayLike<number>, entries?: number): Uint32Array {
-  checkLength(argument, values, entries);
-  return values instanceof Uint32Array ? values : new Uint32Array(readColumn(argument, values, WORD));
-}
-
-function inPlace<Column extends Uint16Array | Uint32Array | Float64Array>(
-  column: Column,
-  { rows }: Grouping,
-): Column {
-  if (!rows) return column;
-  const placed = column.slice() as Column;
-  for (let place = 0; place < rows.length; place++) placed[place] = column[rows[place]];
-  return placed;
-}
-
-function checkDistinct(argument: string, ranks: Uint16Array, { offsets, rows }: Grouping): void {
-  for (let feed = 1; offsets && feed < offsets.length; feed++) {
-    const end = offsets[feed];
-    let rising = offsets[feed - 1] + 1;
-    while (rising < end && ranks[rising] > ranks[rising - 1]) rising++;
-    if (rising >= end) continue;
-    const used = emptyMarks();
-    for (let place = offsets[feed - 1]; place < end; place++) {
-      const value = ranks[place];
-      if (value !== NOT_SHOWN && used.has(value)) {
-        const expected = "a rank that no other row of its feed has";
-        throw new InputError({ argument, index: rows?.[place] ?? place, value, expected });
-      }
-      used.add(value);
-    }
-  }
 }
 
 function readTargetRanks(argument: string, values: ArrayLike<number>, entries: number): Uint16Array {

@@ -1,18 +1,10 @@
 import { type Assumption, checkOptionNames } from "@feedaudit/contract";
 import { COUNT, checkNumber, POSITIVE, readColumn } from "../input/columns";
-import { checkChoice } from "../input/options";
-import { ROW_NAMES } from "../input/row-names";
+import { checkChoice, checkSameOptions, ROW_NAMES } from "../input/options";
 import { diagnoseWeights, PROPENSITIES_KNOWN, weightAssumptions } from "../policy/diagnostics";
 import { spanningEstimate, unionEstimate } from "../policy/estimate-from-sums";
-import {
-  addSupport,
-  checkOverlap,
-  checkSameOptions,
-  NO_ROWS,
-  type PolicyRefusal,
-  readRewards,
-} from "../policy/logged-rows";
-import { addSums, emptySums, ROWS, sumRows, WEIGHT } from "../policy/sums";
+import { checkOverlap, type PolicyRefusal, readRewards } from "../policy/logged-rows";
+import { addSums, emptySums, ROWS, sumRows } from "../policy/sums";
 import type { PolicyValue } from "../policy/value-estimator";
 import { checkLevel, type LevelOption } from "../statistics/intervals";
 import {
@@ -100,7 +92,6 @@ export type SlateEstimatorRows<Name extends SlateEstimatorName> = Partial<SlateR
 export class SlateEstimator<Name extends SlateEstimatorName = SlateEstimatorName> {
   private readonly settings: { estimator: SlateEstimatorName; window: number; exposures: number[] };
   private sums = emptySums();
-  private support = NO_ROWS;
 
   constructor(options: SlateOptions & { estimator: Name }) {
     checkChoice("estimator", options?.estimator ?? null, Object.keys(RECIPES));
@@ -120,18 +111,16 @@ export class SlateEstimator<Name extends SlateEstimatorName = SlateEstimatorName
     const { estimator, window, exposures } = this.settings;
     const { combine, columns }: Recipe = RECIPES[estimator];
     const logged = readRewards(batch);
-    const { rows, support } = combine
+    const rows = combine
       ? weighSlots(logged, batch as SlateRows, combine, columns.includes("predictions"))
       : weighWindows(logged, batch as SlateRows, window, exposures);
-    this.support = addSupport(this.support, support);
     this.sums = addSums(this.sums, sumRows(rows));
     return this;
   }
 
   /** Adds what another estimator with the same options has seen. It may be a `structuredClone`. */
   merge(other: SlateEstimator<Name>): this {
-    checkSameOptions(this.settings, other?.settings, "estimator");
-    this.support = addSupport(this.support, other.support);
+    checkSameOptions(this.settings, other?.settings, "SlateEstimator");
     this.sums = addSums(this.sums, other.sums);
     return this;
   }
@@ -141,7 +130,7 @@ export class SlateEstimator<Name extends SlateEstimatorName = SlateEstimatorName
     checkOptionNames(options, ["level"]);
     const level = checkLevel(options.level);
     const { sums } = this;
-    const refusal = checkOverlap(this.support, sums.units, sums.totals[WEIGHT]);
+    const refusal = checkOverlap(sums);
     if (refusal) return refusal;
     const { combine, assumption }: Recipe = RECIPES[this.settings.estimator];
     // A log often lacks its heaviest feeds, which lowers the mean weight and the estimate with it, but not SNIPS.

@@ -1,7 +1,9 @@
 import { InputError } from "@feedaudit/contract";
 import { checkLength, PROBABILITY, readColumn, readRanks } from "../input/columns";
-import { type LoggedRows, NO_ROWS, readTarget, type TargetRows } from "../policy/logged-rows";
+import { checkDistinct, inPlace } from "../input/feeds";
+import { type LoggedRows, readTarget, type TargetRows } from "../policy/logged-rows";
 import type { WeightedRows } from "../policy/sums";
+import { sumOf } from "../statistics/cholesky";
 
 /** An entry for each slot of each feed. Give `feeds` or `feedOffsets`. */
 export interface SlateRows extends Omit<LoggedRows, "counts"> {
@@ -36,20 +38,12 @@ const MAX_WEIGHT = 1e100;
 function* slotsOf({ offsets, rows }: WeightedRows, ranks: Uint16Array): Generator<number[]> {
   if (!offsets)
     throw new InputError({ argument: "feeds", value: undefined, expected: "a feed id for each row" });
+  checkDistinct("ranks", inPlace(ranks, { rows }), { offsets, rows });
   for (let feed = 1; feed < offsets.length; feed++) {
     const slots: number[] = [];
     for (let place = offsets[feed - 1]; place < offsets[feed]; place++)
       slots.push(rows ? rows[place] : place);
-    slots.sort((first, second) => ranks[first] - ranks[second]);
-    const index = slots.find((row, slot) => slot > 0 && ranks[row] === ranks[slots[slot - 1]]);
-    if (index !== undefined)
-      throw new InputError({
-        argument: "ranks",
-        index,
-        value: ranks[index],
-        expected: "each rank once in a feed",
-      });
-    yield slots;
+    yield slots.sort((first, second) => ranks[first] - ranks[second]);
   }
 }
 
@@ -60,17 +54,15 @@ export function weighSlots(
   combine: Combine,
   modelled: boolean,
 ): TargetRows {
-  const { rows, support } = readTarget(logged, batch, modelled);
+  const rows = readTarget(logged, batch, modelled);
   const { weights } = rows;
   const targetValues = rows.targetValues?.slice();
   for (const slots of slotsOf(rows, readRanks("ranks", batch.ranks, weights.length))) {
     const combined = combine(slots.map((row) => weights[row]));
     for (const [slot, row] of slots.entries()) {
       if (!(combined[slot] <= MAX_WEIGHT)) {
-        const [value, expected] = [
-          batch.loggingPropensities[row],
-          `chances that keep a feed's weight under ${MAX_WEIGHT}`,
-        ];
+        const expected = `chances that keep a feed's weight under ${MAX_WEIGHT}`;
+        const value = batch.loggingPropensities[row];
         throw new InputError({ argument: "loggingPropensities", index: row, value, expected });
       }
       weights[row] = combined[slot];
@@ -78,7 +70,7 @@ export function weighSlots(
       if (targetValues && slot > 0) targetValues[row] *= combined[slot - 1];
     }
   }
-  return { rows: { ...rows, targetValues }, support };
+  return { ...rows, targetValues };
 }
 
 /**
@@ -96,7 +88,7 @@ export function weighWindows(
   checkLength("targetRanks", batch.targetRanks, entries);
   checkLength("rankChances", batch.rankChances, entries);
   const weights = new Float64Array(entries);
-  const support = { ...NO_ROWS };
+  const support = { unsupported: 0, explores: false, departs: false };
   const exposureAt = (argument: string, index: number, value: number): number => {
     if (typeof value === "number" && exposures[value - 1] !== undefined) return exposures[value - 1];
     const expected = `a rank from 1 to ${exposures.length}, as far as \`exposures\` go`;
@@ -112,12 +104,10 @@ export function weighWindows(
       }
       if (Number.isNaN(target)) continue;
       const gain = exposureAt("targetRanks", row, target) / exposureAt("ranks", row, ranks[row]);
-      const near = chances
-        .subarray(Math.max(0, target - 1 - window), target + window)
-        .reduce((sum, chance) => sum + chance, 0);
+      const near = sumOf(chances.subarray(Math.max(0, target - 1 - window), target + window));
       if (near === 0) support.unsupported++;
       else if (Math.abs(target - ranks[row]) <= window) weights[row] = gain / near;
     }
   }
-  return { rows: { ...rows, weights }, support };
+  return { ...rows, weights, support };
 }
