@@ -47,6 +47,8 @@ const PAGES = {
   "300-ranks": "audit deep.parquet",
   refused: "audit shuffled.parquet",
   "two-readings": "audit cascade.parquet",
+  plan: "plan plain.csv",
+  judgments: "judge searched.csv --severity 1",
   groups: "audit labelled.csv --by surface",
   days: "audit days.parquet --every day",
   "many-groups": "diversity labelled.csv --viewpoint topic --by shard --severity 1",

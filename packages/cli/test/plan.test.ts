@@ -22,6 +22,11 @@ test("a log gives feeds, cost and time, and its digest the same feeds and cost",
   expect([stored.feeds, stored.cost, stored.days]).toEqual([plan.feeds, plan.cost, undefined]);
 });
 
+test("a plan can be shown as a page, also without a log", async () => {
+  await text("plan", "--click-rate", 0.05, "--html", path("plan.html"));
+  expect(readFileSync(path("plan.html"), "utf8")).toMatch(/Serve about [\d,]+ feeds.*<figure><svg/s);
+});
+
 test("a log that the audit refuses is planned at its worst cost", async () => {
   const log = await simulated("fixed.parquet", "ranked", "--exploration", 0, "--feeds", 2000);
   expect((await json("audit", log)).severity.status).toBe("refused");

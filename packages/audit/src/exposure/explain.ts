@@ -29,7 +29,7 @@ const ASSUMED: Partial<Record<Correction, string>> = {
   crawlers: "The feeds left out as crawlers' were not those of readers.",
   score:
     "The ranker knows more than the item id, and its score holds all of it: items are compared only at like scores.",
-  time: "Items change in appeal over time, and not within the short periods in which they are compared.",
+  time: "An item's appeal changes over time, but holds steady within the short periods in which it is compared.",
   context:
     "Each recurring set of items stands for one query or segment: items are compared only within a set.",
 };

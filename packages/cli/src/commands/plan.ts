@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { addLengthFlag } from "../flags/bias";
 import { addInputFlags } from "../flags/input";
-import { addExamples, addJsonFlag } from "../flags/output";
+import { addExamples, addOutputFlags } from "../flags/output";
 import { anyNumber, numbers } from "../flags/values";
 import { addWatchFlags } from "../flags/watch";
 import type { CommandTerminal } from "../terminal";
@@ -27,7 +27,7 @@ export function planCommand(terminal: CommandTerminal): Command {
     .optionsGroup("Without a log:")
     .option("--click-rate <a,b,...>", "clicks per impression: one rate, or one for each rank", numbers)
     .option("--slots <n>", "rows in a feed, with one rate (default: 10)", anyNumber);
-  addJsonFlag(addLengthFlag(addInputFlags(command)));
+  addOutputFlags(addLengthFlag(addInputFlags(command)));
   command.registeredArguments[0].argOptional();
   addWatchFlags(command, "refusal");
   addExamples(

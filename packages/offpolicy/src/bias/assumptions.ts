@@ -51,7 +51,7 @@ export function assumeOnlyWeakFlaws(couldMiss: (number | null)[]): Assumption[] 
   if (couldMiss.length === 0) return [];
   const size = couldMiss.includes(null)
     ? "any amount"
-    : `up to ${Math.max(...(couldMiss as number[])).toFixed(2)}`;
-  const message = `No flaw is present that the checks were too weak to see. One could move severity by ${size}.`;
+    : `up to ${Math.max(0.01, ...(couldMiss as number[])).toFixed(2)}`;
+  const message = `No flaw slipped past the checks. One that did could move severity by ${size}.`;
   return [{ code: "no-weak-flaw", message }];
 }

@@ -83,7 +83,7 @@ function checkEvidence(cells: ItemCells): FitRefusal | undefined {
 function checkPrecision(clicksUsed: number, variance: SlopeVariance): FitRefusal | undefined {
   if (clicksUsed < MIN_CLICKS) {
     return tooLittle(
-      `Clicks that bear on position bias number ${clicksUsed}, and a curve to act on needs ${MIN_CLICKS}.`,
+      `A curve needs ${MIN_CLICKS} clicks that bear on position bias, and this log has ${clicksUsed}.`,
     );
   }
   if (Math.sqrt(variance.model) > MAX_STANDARD_ERROR) {

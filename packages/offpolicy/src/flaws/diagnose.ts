@@ -32,7 +32,8 @@ const MATERIAL = { steeper: 0.02, flatter: 0.1 };
 const MAX_WIDTH = 1.2;
 const MIN_CLICKS = 100;
 
-export const EXPERIMENT = "A swap experiment would answer: plan one, and pass its `plannedRank`.";
+export const EXPERIMENT =
+  "A swap experiment would answer: plan and serve one, then audit its log with `plannedRank`.";
 
 const TOO_ALIKE = refuse(
   "too-little-data",

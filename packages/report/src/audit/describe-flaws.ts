@@ -83,11 +83,13 @@ function describeOne(
   const wording: Wording = WORDINGS[name];
   const { z, couldMiss, typicalityZ } = check;
   if (check.verdict === "passed") {
-    const size = typeof couldMiss === "number" ? `a bias of ${fixed(couldMiss)}` : "a bias of any size";
+    const size = typeof couldMiss === "number" ? `up to ${fixed(Math.max(0.01, couldMiss))}` : "any size";
+    // Only a negative z speaks for a budget, so a large positive one would puzzle beside a pass.
+    const direction = name === "appealAbove" && z > 2 ? ", where a budget would make it negative" : "";
     return {
       name: wording.name,
       outcome: "passed",
-      text: `${wording.passed} (z = ${signed(z)}). It could miss ${size}.`,
+      text: `${wording.passed} (z = ${signed(z)}${direction}). It could miss an error of ${size} in severity.`,
     };
   }
   const strongest = Math.abs(typicalityZ ?? 0) > Math.abs(z) ? (typicalityZ ?? z) : z;

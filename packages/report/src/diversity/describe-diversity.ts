@@ -163,7 +163,7 @@ function summarise({
   floor,
 }: FeedDiversity): string {
   const mean = (spread: Spread): string => estimated(meanOf(spread), decimals);
-  const shown = `Where 0 is a single viewpoint and 1 the best mix, feeds display a mean diversity of ${mean(displayed)}`;
+  const shown = `Diversity runs from 0, a single viewpoint, to 1, the best mix. Feeds display a mean diversity of ${mean(displayed)}`;
   if (attention?.source === "scrolled") {
     const under = belowFloor
       ? ` ${percent(belowFloor.displayed)} of feeds are under the floor of ${floor}.`
@@ -171,21 +171,21 @@ function summarise({
     return `The rows that readers scrolled to have a mean diversity of ${mean(displayed)}.${under} Burial needs the whole feeds, with the rows that nobody reached.`;
   }
   const underFloor = belowFloor
-    ? ` ${percent(belowFloor.displayed)} of them are under the floor of ${floor} as displayed`
+    ? ` ${percent(belowFloor.displayed)} of feeds are under the floor of ${floor} as displayed`
     : "";
   if (exposed.status === "refused")
     return `${shown}.${underFloor && `${underFloor}.`} ${whyNotExposed(exposed)}`;
   const buried =
     burial !== null && burialInterval
-      ? `, a burial of ${estimated({ estimate: burial, interval: burialInterval }, decimals)}`
+      ? `. The gap, or burial, is ${estimated({ estimate: burial, interval: burialInterval }, decimals)}`
       : "";
   const asExposed = belowFloor
     ? `${underFloor}, and ${percent(belowFloor.exposed ?? Number.NaN)} as exposed.`
     : "";
   const byChance = randomOrder
-    ? ` A random order of the same feeds would bury ${decimals(randomOrder.burial)}, so their order adds ${estimated(excessOf(randomOrder), decimals)}.`
+    ? ` A random order would bury ${decimals(randomOrder.burial)}, so the order served adds ${estimated(excessOf(randomOrder), decimals)}.`
     : "";
-  return `${shown} and expose ${mean(exposed)}${buried}.${asExposed}${byChance}`;
+  return `${shown} and expose ${mean(exposed)}${buried}.${byChance}${asExposed}`;
 }
 
 function describePooled(result: PooledDiversity & DiversityBasis): Part {

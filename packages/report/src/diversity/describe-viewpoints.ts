@@ -125,8 +125,8 @@ export function describeViewpoints(result: FeedDiversity): Section {
 }
 
 const HOW_SURE =
-  "Brackets hold 95% intervals. A finding asks for more, since many viewpoints are compared: if all were really treated alike, " +
-  "at most about one log in twenty would show any as buried or favoured. It says where items were put, and not why.";
+  "Brackets hold 95% intervals. Among many viewpoints one stands out by chance, so “buried” and “favoured” need stronger evidence: " +
+  "if all were treated alike, at most about one log in twenty would name any. They say where items were put, and not why.";
 
 const WITHOUT_CURVE =
   "This log does not show how fast attention falls down a feed, so the findings are about place alone, where minus is lower. " +

@@ -150,7 +150,7 @@ export function describePolicies(result: ComparedTargets): Part {
   );
   const pairs: Block[] = [
     table(
-      ["First against second", "Change", interval, "The first is"],
+      ["First against second", "Change", interval, "Verdict"],
       differences.map((each) => [
         ...row(`${shortened(each.a, 20)} vs ${shortened(each.b, 20)}`, each, change),
         each.verdict,

@@ -155,7 +155,7 @@ export function describeRerankings({ targets, differences }: ComparedRankers, ea
     }),
   );
   const pairs = table(
-    ["First against second", "Change", interval, "The first is"],
+    ["First against second", "Change", interval, "Verdict"],
     differences.map((each) => [
       ...row(`${shortened(each.a, 20)} vs ${shortened(each.b, 20)}`, asShare(each, logged.estimate), change),
       each.verdict,

@@ -94,10 +94,11 @@ function describeResult(result: JudgmentResult): Part {
     headline: `Judged ${subject}: ${count(buried.count)} good but buried, ${count(poorOnTop.count)} poor but on top.`,
     finding: [
       forced && FORCED,
-      `${count(leanOnPrior)} (${leaning}) had too few looks to speak for themselves, and lean on the prior.`,
+      `${count(leanOnPrior)} (${leaning}) were seen too seldom to be judged on their own clicks. They lean on a prior, which follows where the ranker puts them.`,
       onlyClickedFeeds &&
         "Feeds without a click are missing, so the level of relevance is rough: use it to compare.",
-      "Clicks to gain are a guide to where to look; evaluate gives a new order's value with its interval.",
+      buried.count + poorOnTop.count + result.queryGains.length > 0 &&
+        "“Clicks to gain” shows where to look first. To value a new order, evaluate it.",
     ]
       .filter(Boolean)
       .join(" "),

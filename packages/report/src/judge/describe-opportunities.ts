@@ -35,7 +35,7 @@ export function describeOpportunities({ buried, poorOnTop, queryGains }: Judgmen
   ];
   for (const { results, name, heading, rivals } of sides) {
     if (results.length === 0) continue;
-    const rule = `Each one's whole interval lies past the mean of ${rivals.toLowerCase()}. Clicks to gain are what trading places with an average one of those would have added to this log.`;
+    const rule = `Each of these is clearly ${name === "buried" ? "more" : "less"} relevant than the average of ${rivals.toLowerCase()}. “Clicks to gain” is what it would have added to this log by trading places with such a result.`;
     sections.push({
       heading,
       blocks: [

@@ -59,6 +59,13 @@ function checkMarkup({ name, outcome, text }: Check): Markup {
   return markup`<div><dt>${name} ${badge}</dt><dd>${keepTestsWhole(text)}</dd></div>`;
 }
 
+/** Never breaks a line after the dashes of a flag, or after a minus sign. */
+export function keepFlagsWhole(text: string): (string | Markup)[] {
+  return text
+    .split(/( +)/)
+    .map((word) => (word.startsWith("-") ? markup`<span class="flag">${word}</span>` : word));
+}
+
 /** Never breaks a line inside "p < 0.001". */
 function keepTestsWhole(text: string): (string | Markup)[] {
   return text

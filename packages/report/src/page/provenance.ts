@@ -1,6 +1,6 @@
 import { type Document, facts } from "../document";
 import { counted } from "../format";
-import { blockMarkup, heading } from "./blocks";
+import { blockMarkup, heading, keepFlagsWhole } from "./blocks";
 import { type Markup, markup } from "./markup";
 
 /** What someone else needs to get the same result. */
@@ -24,12 +24,8 @@ function runMarkup({ command, files, versions }: Provenance): Markup {
     ({ path, bytes, sha256 }) =>
       markup`<dd>${sha256 ? markup`<code>${sha256}</code>` : "Not hashed, since it cannot be read twice."}<br>${path}, ${counted(bytes, "byte")}</dd>`,
   );
-  // A line may break between words, but not after the dashes of a flag.
-  const words = command
-    .split(/( +)/)
-    .map((word) => (word.startsWith("-") ? markup`<span class="flag">${word}</span>` : word));
   const software = Object.entries(versions).map(([name, version]) => `${name} ${version}`);
   return markup`<dl class="facts">${hashes.length > 0 && markup`<dt>SHA-256</dt>${hashes}`}
-<dt>Command</dt><dd><code>${words}</code></dd></dl>
+<dt>Command</dt><dd><code>${keepFlagsWhole(command)}</code></dd></dl>
 ${blockMarkup(facts(["Versions", software.join(", ")]), new Map())}`;
 }

@@ -1,6 +1,6 @@
 import type { Document, Highlight, Part } from "../document";
 import { drawFigures } from "../figures/render-figures";
-import { type Drawn, heading, sectionMarkup } from "./blocks";
+import { type Drawn, heading, keepFlagsWhole, sectionMarkup } from "./blocks";
 import { type Markup, markup } from "./markup";
 import { type Provenance, provenanceMarkup } from "./provenance";
 import { STYLESHEET } from "./stylesheet";
@@ -42,7 +42,7 @@ function partMarkup(part: Part, drawn: Drawn): Markup {
 <ul>${assumptions.map(({ message }) => markup`<li>${message}</li>`)}</ul></section>`;
   return markup`<article>
 <section class="finding ${standing}"><p class="standing">${STANDINGS[standing]}</p>
-<h2 class="headline">${headline}</h2><p>${finding}</p>
+<h2 class="headline">${headline}</h2><p>${keepFlagsWhole(finding)}</p>
 ${highlights.length > 0 && markup`<dl class="highlights">${highlights.map(highlightMarkup)}</dl>`}</section>
 ${sections.map((section) => sectionMarkup(section, drawn))}${assumptions.length > 0 && assumed}</article>\n`;
 }

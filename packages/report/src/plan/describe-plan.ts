@@ -1,5 +1,5 @@
 import type { PlanReport, PlanResult } from "@feedaudit/audit";
-import { type Document, facts, type Part, refusalPart, type Section, table } from "../document";
+import { type Document, facts, figure, type Part, refusalPart, type Section, table } from "../document";
 import { count, counted, fixed, intervalName, ratio } from "../format";
 import { logDocument } from "../log-document";
 
@@ -98,6 +98,20 @@ function describeResult({ plan, severityFrom }: PlanResult): Part {
       {
         heading: "The same precision at other shares",
         blocks: [
+          figure({
+            name: "shares",
+            title: "Feeds needed, by the share swapped",
+            caption:
+              "A larger share ends the experiment sooner. It loses more clicks each day, but about as many in all.",
+            chart: {
+              kind: "dots",
+              x: { title: "Feeds to serve, log scale", scale: "log" },
+              rows: alternatives.map((design) => ({
+                label: `${shareOfFeeds(design.share)} swapped`,
+                values: [design.feeds],
+              })),
+            },
+          }),
           table(["Swapped", "Feeds", ...(days === undefined ? [] : ["Time"]), "Clicks lost"], designs),
         ],
       },

@@ -32,11 +32,11 @@ export function describeRankStudy(study: RankStudy): Document {
     parts: [
       {
         standing: "answer",
-        headline: `Burial ${buried > 0 ? "survives" : "is gone"} at ${size}: under ${buried} of ${largest.length} measures, the best feed meets a floor that its readers never see.`,
+        headline: `Burial ${buried > 0 ? "survives" : "is gone"} in large feeds: under ${buried} of ${largest.length} measures, the best feed meets a diversity floor that its readers never see.`,
         finding:
-          `Held to a displayed diversity of ${last.floor}, it exposes ${extent(over("blind", "exposed"))}. ` +
-          `Holding exposed diversity to the floor instead costs ${extent(over("aware", "cost"), percent)} of engagement, against ${extent(over("blind", "cost"), percent)}. ` +
-          `At that size, tuned baselines lose this much against the best feed: ${summariseBaselines(baselines.filter((row) => sizeOf(row) === size))}.`,
+          `At ${size} (viewpoints by slots), a feed that must display a diversity of ${last.floor} exposes ${extent(over("blind", "exposed"))}, and gives up ${extent(over("blind", "cost"), percent)} of engagement. ` +
+          `One that must expose as much gives up ${extent(over("aware", "cost"), percent)}. ` +
+          `Against the best feed, simpler re-rankers at their best settings lose: ${summariseBaselines(baselines.filter((row) => sizeOf(row) === size))}.`,
         highlights: [
           {
             label: `Burial at ${sizeOf(floors[0])}`,
