@@ -81,7 +81,8 @@ export function position(field: string, axis: Axis, values: number[], showsTitle
     },
     axis: {
       title: showsTitle ? title : null,
-      format: unit === "percent" ? ".3~p" : ",~r",
+      // Written out, a label of six digits or more can run off the figure.
+      format: unit === "percent" ? ".3~p" : domain[1] >= 100_000 ? "~s" : ",~r",
       ...(unit === "date" && { labelExpr: "utcFormat(datum.value, '%-d %b %y')", labelSeparation: 8 }),
       values: chosenTicks,
       tickCount: chosenTicks ? 100 : 5,
