@@ -23,6 +23,7 @@ const shell = (line) => run(folder, "bash", "-c", `feedaudit() { node "$0" "$@";
 const EXAMPLE_FILES = {
   "clicks.parquet":
     "SELECT *, item % 7 AS new_model, item % 3 AS simple_model, DATE '2025-01-31' + (feed % 2)::INT AS day FROM served",
+  "scored.parquet": "SELECT *, item % 7 AS new_model FROM served WHERE feed % 2 = 1",
   "scores.csv": "SELECT DISTINCT item, item % 5 AS popular FROM served",
   "proposal.csv": "SELECT feed, item, 13 - rank AS rank FROM served",
   "monday.parquet": "FROM served WHERE feed % 2 = 0",
@@ -38,6 +39,9 @@ const EXAMPLE_FILES = {
 
 test("the example files are written", async () => {
   shell("feedaudit simulate ranked --feeds 5000 --out served.parquet");
+  shell(
+    "feedaudit simulate position --queries 100 --sort-noise 1 --base 0.2 --omit score --out searches.parquet",
+  );
   shell("feedaudit simulate logged --out drawn.parquet");
   process.chdir(folder);
   const connection = await (await DuckDBInstance.create()).connect();
