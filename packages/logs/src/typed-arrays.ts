@@ -13,15 +13,17 @@ export function withRoom<Values extends Column>(values: Values, length: number):
 }
 
 const CACHE_LINE_WORDS = 16;
+const BYTES_WORTH_A_USE = 256;
+/** Keeps the reads from being optimised away. */
 const lastRead = new Int32Array(1);
 
 /**
- * Reads a table from end to end, if it is about to be used at random about as often as it has cache lines. Memory comes
- * into the processor's cache several times faster in order.
+ * Reads a table from end to end, if it is about to have many `uses` at random. Memory comes into the processor's cache
+ * several times faster in order.
  */
-export function warm({ buffer }: Column, uses: number): void {
-  const words = new Int32Array(buffer, 0, buffer.byteLength >> 2);
-  if (words.length > 4 * CACHE_LINE_WORDS * uses) return;
+export function warm(table: Column, uses: number): void {
+  if (table.byteLength > BYTES_WORTH_A_USE * uses) return;
+  const words = new Int32Array(table.buffer, table.byteOffset, table.byteLength >> 2);
   let bits = 0;
   for (let at = 0; at < words.length; at += CACHE_LINE_WORDS) bits ^= words[at];
   lastRead[0] = bits;

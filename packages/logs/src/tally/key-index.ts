@@ -51,11 +51,6 @@ export class KeyIndex {
     return into;
   }
 
-  /** Reads where a key would be, with no branch. Doing so for many keys first lets the processor fetch them all at once. */
-  touch(low: number, high: number): number {
-    return this.slots[homeOf(low, high, this.shift)];
-  }
-
   /** The number of a key that has been seen, or -1. */
   find(low: number, high: number): number {
     return this.slots[this.slotOf(low | 0, high | 0) + 2] - 1;

@@ -82,7 +82,7 @@ export class Chunk {
     };
   }
 
-  private vector(name: string): Vector {
+  protected vector(name: string): Vector {
     const column = this.names.indexOf(name);
     this.vectors[column] ??= this.engine.data_chunk_get_vector(this.handle, column);
     return this.vectors[column];

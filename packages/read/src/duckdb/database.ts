@@ -5,7 +5,7 @@ import type { Connection, DataChunk, Result } from "@duckdb/node-bindings";
 import { FileError } from "@feedaudit/contract";
 import type { ReadOptions } from "../read-options";
 import { Chunk } from "./chunk";
-import { ChunkPile, numberWidths } from "./chunk-pile";
+import { ChunkPile } from "./chunk-pile";
 import { type Engine, loadEngine } from "./engine";
 import { FloatIds } from "./float-ids";
 import { announceTemporary } from "./temporary";
@@ -68,15 +68,10 @@ export class Database {
    */
   async scan({ sql, names }: Query, take: (chunk: Chunk) => void): Promise<void> {
     const { engine } = this;
-    let pile: ChunkPile | null | undefined;
+    let pile: ChunkPile | undefined;
     this.define("take_rows", (handle) => {
-      if (pile === undefined) {
-        const widths = numberWidths(engine, handle);
-        pile = widths ? new ChunkPile(engine, handle, names, widths, take) : null;
-      }
-      const chunk = new Chunk(engine, handle, names);
-      if (pile) pile.add(chunk);
-      else take(chunk);
+      pile ??= new ChunkPile(engine, handle, names, take);
+      pile.add(new Chunk(engine, handle, names));
     });
     await this.run(`SELECT count(take_rows(${names.map((name) => `"${name}"`).join(", ")})) FROM (${sql})`);
     pile?.flush();

@@ -1,11 +1,12 @@
 import { LimitError } from "@feedaudit/contract";
-import { KeyIndex, withRoom } from "@feedaudit/logs";
+import { gatherColumn, KeyIndex, withRoom } from "@feedaudit/logs";
 import { asOption } from "../columns/find-column";
 import type { Chunk } from "../duckdb/chunk";
 import type { ReadOptions } from "../read-options";
 import type { ItemKeyer } from "./item-keyer";
 import { ItemTexts, type PartColumn, partColumns } from "./item-texts";
 import { QueryNumbers } from "./query-numbers";
+import { sortByGroup } from "./split-groups";
 import { type Spelling, ViewpointLabels } from "./viewpoint-labels";
 
 const MAX_GROUPS = 1000;
@@ -82,7 +83,7 @@ export class Numbering {
     this.chunkItems = withRoom(this.chunkItems, chunk.size);
     const items = this.chunkItems.subarray(0, chunk.size);
     if (this.options.hashesItems) hashKeys(words, items);
-    else if (groups) this.numberInGroups(words, groups, items);
+    else if (groups) this.numberInGroups(chunk.numbers("item", Float64Array), groups, items);
     else itemIndexes[0].indexAll(words, items);
     const parts: string[] = [];
     while (chunk.has(`itemText${parts.length}`)) parts.push(`itemText${parts.length}`);
@@ -127,11 +128,16 @@ export class Numbering {
       this.itemTexts[groups ? groups[row] : 0].add(items[row], row, columns);
   }
 
-  private numberInGroups(words: Int32Array, groups: Uint32Array, items: Uint32Array): void {
-    const { itemIndexes } = this;
-    for (let row = 0; row < items.length; row++)
-      items[row] = itemIndexes[groups[row]].touch(words[2 * row], words[2 * row + 1]);
-    for (let row = 0; row < items.length; row++)
-      items[row] = itemIndexes[groups[row]].indexOf(words[2 * row], words[2 * row + 1]);
+  /** `keys` are 64 bits each, and are only moved. */
+  private numberInGroups(keys: Float64Array, groups: Uint32Array, items: Uint32Array): void {
+    const { order, ends } = sortByGroup(groups);
+    const words = new Int32Array(gatherColumn(keys, order).buffer);
+    const sorted = new Uint32Array(items.length);
+    for (let group = 0, start = 0; group < ends.length; start = ends[group++]) {
+      const end = ends[group];
+      if (end > start)
+        this.itemIndexes[group].indexAll(words.subarray(2 * start, 2 * end), sorted.subarray(start, end));
+    }
+    for (let at = 0; at < order.length; at++) items[order[at]] = sorted[at];
   }
 }
