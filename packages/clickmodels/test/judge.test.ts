@@ -61,14 +61,21 @@ test("batches in any order give the judgments of the whole", () => {
   expect(byItem(judge.finish())).toEqual(byItem(judgeItems({ model, ...log })));
 });
 
-test("a curve's offset takes out trust, and its uncertainty widens the intervals", () => {
+test("the offsets of an audit's exposure take out trust, and its uncertainty widens the intervals", () => {
   const { log, appeals } = simulate({ trust: 0.3, base: 0.15, catalogue: 400 });
-  const curve = curveOf((rank) => ({ exposure: (1 - 0.3 / rank) / rank, offset: 0.3 / rank ** 2 }));
-  const exact = judgeItems({ exposure: { curve }, ...log });
+  const curve = curveOf((rank) => ({ exposure: (1 - 0.3 / rank) / rank }));
+  const forClicks = { curve, offsets: curve.map(({ rank }) => 0.3 / rank ** 2) };
+  const exact = judgeItems({ exposure: { curve: curveOf(), forClicks }, ...log });
   expect(coverage(exact, appeals)).toBeGreaterThan(0.9);
   expect(coverage(judgeItems({ severity: 1, ...log }), appeals)).toBeLessThan(0.5);
-  const doubted = judgeItems({ exposure: { curve, uncertainty: { severityError: 0.2 } }, ...log });
+  const doubted = judgeItems({ exposure: { ...forClicks, uncertainty: { severityError: 0.2 } }, ...log });
   expect(doubted.low.every((low, at) => low < exact.low[at] || exact.usualRanks[at] === 1)).toBe(true);
+});
+
+test("an exposure that cannot move clicks to other ranks gives its refusal", () => {
+  const rerankingRefusal = { status: "refused", reason: "cascade-or-budget", message: "Readers stop." };
+  const input = { exposure: { curve: curveOf(), rerankingRefusal }, items: [1], ranks: [1], clicks: [1] };
+  expect([judgeItems(input), correctClicks(input)]).toEqual([rerankingRefusal, rerankingRefusal]);
 });
 
 test("the items of one query inform each other", () => {
@@ -100,9 +107,10 @@ test("ranks that a curve lacks are counted, and say nothing", () => {
 test("corrected labels are worked by hand under a curve, and clipped", () => {
   const exposure = {
     curve: [
-      { rank: 1, exposure: 0.5, offset: 0.25 },
+      { rank: 1, exposure: 0.5 },
       { rank: 2, exposure: 0.01 },
     ],
+    offsets: [0.25, 0],
   };
   const { labels, weights, clippedRows } = correctClicks({
     exposure,

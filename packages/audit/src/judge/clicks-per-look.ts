@@ -40,7 +40,7 @@ function clustered(
  */
 export function clicksPerLook({ survey, looks, isShared }: ClicksPerLookInput): GroupEstimate | undefined {
   const { severity, exposure } = looks;
-  if (looks.model || exposure?.curve.some(({ offset }) => offset)) return undefined;
+  if (looks.model || exposure?.offsets) return undefined;
   const { ranks, impressions, clicks } = survey.tally.cells;
   const deepest = ranks.reduce((most, rank) => Math.max(most, rank), 0);
   const [chances, looksAt] = [0, 1].map(() => new Float64Array(deepest + 1));

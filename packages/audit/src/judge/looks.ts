@@ -29,10 +29,9 @@ export function looksFrom(basis: Basis, hasBuckets: boolean): Looks | Refusal {
   // The curve that clicks follow comes first, with the clicks that trust alone gives.
   const { curve: points, offsets, uncertainty, assumptions } = found.exposure.forClicks ?? found.exposure;
   const curve = points.map(({ rank, exposure }) => ({ rank, exposure }));
-  const withOffsets = curve.map((point, at) => ({ ...point, offset: offsets?.[at] }));
   return {
     status: "ok",
-    source: { exposure: { curve: withOffsets, uncertainty, assumptions } },
+    source: { exposure: { curve, offsets, uncertainty, assumptions } },
     basis: { source: basis.source === "saved" ? "saved" : "audit", curve, trust: offsets !== undefined },
     forced: found.exposure.forced,
   };

@@ -24,7 +24,7 @@ export function correctClicks(
   const { model, clicks } = input;
   const tables = rankTablesOf(input);
   const maxWeight = checkNumber("maxWeight", input.maxWeight ?? 100, 1, Infinity);
-  if (model?.refusal) return model.refusal;
+  if (tables.refusal) return tables.refusal;
   // Looks given the clicks above are 0 once a budget is spent, and no weight makes up for those rows.
   const columns = input as Columns;
   const { looks, offsets } = model

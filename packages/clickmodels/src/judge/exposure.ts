@@ -1,14 +1,18 @@
-import { type Assumption, InputError, MAX_RANK } from "@feedaudit/contract";
+import { type Assumption, InputError, MAX_RANK, type Refusal } from "@feedaudit/contract";
 import { checkLength, checkNumber } from "../input/checks";
 import { type ClickModel, checkModel } from "../model";
 
 /** A curve under which the chance of a click is `exposure × relevance + offset`. An audit's exposure has this shape. */
 export interface GivenExposure {
-  curve: readonly { rank: number; exposure: number; offset?: number; offsetError?: number }[];
+  curve: readonly { rank: number; exposure: number }[];
+  /** In the order of `curve`: the clicks that a row gets on trust alone. */
+  offsets?: readonly number[];
   /** A power law's standard error of severity, or the covariance of log exposure in the order of `curve`. */
   uncertainty?: { severityError: number } | { logCovariance: number[][] };
   /** A curve inferred from clicks, which is preferred to one measured from display. */
   forClicks?: GivenExposure;
+  /** Set where clicks depend on more than rank, so that the curve cannot correct them. It is then the result. */
+  rerankingRefusal?: Refusal;
   assumptions?: Assumption[];
 }
 
@@ -28,20 +32,24 @@ export interface RankTables {
   offsets: Float64Array;
   logErrors: Float64Array;
   offsetErrors: Float64Array;
+  refusal?: Refusal;
   assumptions: Assumption[];
 }
 
-function fillFromCurve(tables: RankTables, { curve, uncertainty, assumptions = [] }: GivenExposure): void {
+function fillFromCurve(
+  tables: RankTables,
+  { curve, offsets, uncertainty, assumptions = [] }: GivenExposure,
+): void {
   checkLength("exposure.curve", curve);
+  if (offsets) checkLength("exposure.offsets", offsets, curve.length);
   tables.assumptions = assumptions;
   curve.forEach((point, at) => {
-    const { rank, exposure, offset = 0, offsetError = 0 } = point ?? {};
+    const { rank, exposure } = point ?? {};
     const name = `exposure.curve[${at}]`;
     if (!Number.isInteger(rank) || tables.looks[checkNumber(`${name}.rank`, rank, 1, MAX_RANK)] > 0)
       throw new InputError({ argument: `${name}.rank`, value: rank, expected: "a whole rank, each once" });
     tables.looks[rank] = checkNumber(`${name}.exposure`, exposure, 0, 1e6);
-    tables.offsets[rank] = checkNumber(`${name}.offset`, offset, -1, 1);
-    tables.offsetErrors[rank] = checkNumber(`${name}.offsetError`, offsetError, 0, 1e6);
+    if (offsets) tables.offsets[rank] = checkNumber(`exposure.offsets[${at}]`, offsets[at], -1, 1);
     if (!uncertainty) return;
     const error =
       "severityError" in uncertainty
@@ -50,11 +58,8 @@ function fillFromCurve(tables: RankTables, { curve, uncertainty, assumptions = [
     tables.logErrors[rank] = checkNumber("exposure.uncertainty", error, 0, Infinity);
   });
   // An item's usual rank may be one that the curve lacks.
-  for (let rank = 2; rank <= MAX_RANK; rank++) {
-    if (tables.looks[rank] > 0) continue;
-    tables.logErrors[rank] = tables.logErrors[rank - 1];
-    tables.offsetErrors[rank] = tables.offsetErrors[rank - 1];
-  }
+  for (let rank = 2; rank <= MAX_RANK; rank++)
+    if (tables.looks[rank] === 0) tables.logErrors[rank] = tables.logErrors[rank - 1];
 }
 
 /** Checks the source. A model fills only the errors, since its looks depend on the rows above. */
@@ -68,7 +73,8 @@ export function rankTablesOf({ model, exposure, severity }: LookSource): RankTab
     { length: 4 },
     () => new Float64Array(MAX_RANK + 1),
   );
-  const tables: RankTables = { looks, offsets, logErrors, offsetErrors, assumptions: [] };
+  const refusal = model?.refusal ?? exposure?.rerankingRefusal;
+  const tables: RankTables = { looks, offsets, logErrors, offsetErrors, refusal, assumptions: [] };
   if (exposure !== undefined) fillFromCurve(tables, exposure?.forClicks ?? exposure ?? {});
   else if (severity !== undefined) {
     checkNumber("severity", severity, -10, 10);

@@ -170,7 +170,7 @@ export class Judge {
   finish(options: GradeOptions = {}): Judgments | Refusal {
     checkOptionNames(options, FINISHING);
     const givenEdges = options.gradeEdges && checkEdges(options.gradeEdges);
-    if (this.model?.refusal) return this.model.refusal;
+    if (this.tables.refusal) return this.tables.refusal;
     const { items, sums } = this.columns();
     const { impressions, clicks, looks, logRanks } = sums;
     if (!clicks.some((count, item) => count > 0 && looks[item] > 0))
