@@ -1,5 +1,5 @@
 import type { DigestReport, SimulationOptions } from "@feedaudit/audit";
-import { type Document, facts } from "./document";
+import { type Document, facts, section } from "./document";
 import { count, counted } from "./format";
 import { describeSource } from "./log-document";
 
@@ -21,7 +21,7 @@ export function describeSimulation({ out, rows, truth }: SimulationReport): Docu
     ["File", `${out} (${counted(rows, "impression")})`],
     ["Truth", inUse.map(([name, value]) => `${name} ${value}`).join(", ")],
   );
-  return { title: "Simulated log", input: [{ heading: "Simulated", blocks: [written] }], parts: [] };
+  return { title: "Simulated log", input: [section("Simulated", written)], parts: [] };
 }
 
 /** The file, and what someone who is given it can learn. */
@@ -41,12 +41,7 @@ export function describeDigest(report: DigestReport): Document {
   );
   return {
     title: "Digest",
-    input: [describeSource(source), { heading: "Written", blocks: [written] }],
+    input: [describeSource(source), section("Written", written)],
     parts: [],
   };
-}
-
-/** Why some cells of a CSV file differ from the log's. */
-export function describeGuarded(cells: number): string {
-  return `An apostrophe keeps a spreadsheet from running ${counted(cells, "cell")} as a formula.`;
 }

@@ -1,5 +1,16 @@
 import type { Assumption } from "@feedaudit/audit";
 import type { Chart } from "./figures/chart";
+import {
+  type Estimated,
+  explained,
+  type Highlight,
+  intervalName,
+  range,
+  type Some,
+  sentences,
+  those,
+  type Write,
+} from "./format";
 
 /** A result put into words once, for the terminal and the page alike. Every string is plain text. */
 export interface Document {
@@ -24,12 +35,6 @@ export interface Part {
   highlights?: Highlight[];
   sections: Section[];
   assumptions: Assumption[];
-}
-
-export interface Highlight {
-  label: string;
-  value: string;
-  note?: string;
 }
 
 export interface Section {
@@ -89,6 +94,10 @@ export interface Folds {
   folds: { name: string; summary: string; blocks: Block[] }[];
 }
 
+export function section(heading: string, ...blocks: Some<Block>[]): Section {
+  return { heading, blocks: those(blocks) };
+}
+
 export function paragraph(text: string): Paragraph {
   return { kind: "paragraph", text };
 }
@@ -100,6 +109,23 @@ export function facts(...entries: (Fact | undefined | false)[]): Facts {
 
 export function table(columns: string[], rows: string[][]): Table {
   return { kind: "table", columns, rows };
+}
+
+/** A row for each estimate, with its interval in a column of its own after the second. There must be a row. */
+export function estimatesTable(
+  [names, values, ...others]: string[],
+  write: Write,
+  rows: [name: string, Estimated, ...others: string[]][],
+): Table {
+  return table(
+    [names, values, intervalName(rows[0][1].interval), ...others],
+    rows.map(([name, { estimate, interval }, ...cells]) => [
+      name,
+      write(estimate),
+      range(interval, write),
+      ...cells,
+    ]),
+  );
 }
 
 /** The same table with its rows as columns, which fits a phone where there are few rows and many figures. */
@@ -123,11 +149,28 @@ export function summary(block: Block): Block {
 /** A part that has only a refusal to tell. */
 export function refusalPart(
   headline: string,
-  { reason, message }: { reason: string; message: string },
+  refusal: { reason: string; message: string },
   sections: Section[] = [],
 ): Part {
-  return { standing: "refusal", headline, finding: `${message} (${reason})`, sections, assumptions: [] };
+  return { standing: "refusal", headline, finding: explained(refusal), sections, assumptions: [] };
 }
 
-/** The words that open any finding computed past a failed check. */
-export const FORCED = "Forced past a failed check, so not to be trusted.";
+/** A part that answers, from whichever of its sentences, highlights and sections apply. */
+export function answerPart(part: {
+  forced?: boolean;
+  headline: string;
+  finding: Some<string>;
+  highlights?: Some<Highlight>;
+  sections: Some<Section>;
+  assumptions: Assumption[];
+}): Part {
+  const { forced, headline, finding, highlights, sections, assumptions } = part;
+  return {
+    standing: forced ? "forced" : "answer",
+    headline,
+    finding: sentences(forced && "Forced past a failed check, so not to be trusted.", finding),
+    highlights: those([highlights]),
+    sections: those([sections]),
+    assumptions,
+  };
+}

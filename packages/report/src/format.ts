@@ -1,6 +1,45 @@
 import type { Interval } from "@feedaudit/audit";
 import stringWidth from "fast-string-width";
-import type { Highlight } from "./document";
+
+export type Write = (value: number) => string;
+
+export interface Estimated {
+  estimate: number;
+  interval: Interval;
+}
+
+/** A number that a page sets in large type. */
+export interface Highlight {
+  label: string;
+  value: string;
+  note?: string;
+}
+
+/** None, one or several, so that what does not always apply can be written as `condition && entry`. */
+export type Some<Entry> = Entry | false | 0 | "" | null | undefined | Some<Entry>[];
+
+/** The entries that apply, in one flat list. */
+export function those<Entry>(entries: Some<Entry>[]): Entry[] {
+  return (entries as unknown[]).flat(Infinity).filter(Boolean) as Entry[];
+}
+
+export function sentences(...texts: Some<string>[]): string {
+  return those(texts).join(" ");
+}
+
+/** "a, b and c", or past `most`, "a, b and 3 more". */
+export function listed(names: readonly string[], most: number = Infinity, joiner: string = "and"): string {
+  const shown = names.length > most ? [...names.slice(0, most), `${count(names.length - most)} more`] : names;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} ${joiner} ${shown.at(-1)}` : shown.join();
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function explained({ reason, message }: { reason: string; message: string }): string {
+  return `${message} (${reason})`;
+}
 
 /** 70180 is "70,180". `Intl` would cost more to start than a small command takes. */
 export function count(value: number): string {
@@ -23,6 +62,9 @@ export function significant(value: number, digits: number = 4): string {
   if (!Number.isFinite(value)) return fixed(value);
   return Math.abs(value) >= 10 ** digits ? count(value) : value === 0 ? "0" : value.toPrecision(digits);
 }
+
+export const threePlaces: Write = (value) => fixed(value, 3);
+export const threeDigits: Write = (value) => significant(value, 3);
 
 /** Two decimals, or two digits of a ratio that they would round to nothing. */
 export function ratio(value: number): string {
@@ -49,29 +91,27 @@ export function pValue(p: number): string {
 }
 
 /** "1.29 to 1.36". */
-export function range({ low, high }: Interval, write: (value: number) => string = fixed): string {
+export function range({ low, high }: Pick<Interval, "low" | "high">, write: Write = fixed): string {
   return `${write(low)} to ${write(high)}`;
 }
 
 /** "95% interval". */
-export function intervalName({ level }: Interval): string {
+export function intervalName({ level }: Pick<Interval, "level">): string {
   return `${Number((100 * level).toPrecision(9))}% interval`;
 }
 
+/** "1.33 (1.29 to 1.36)". */
+export function bracketed({ estimate, interval }: Estimated, write: Write = fixed): string {
+  return `${write(estimate)} (${range(interval, write)})`;
+}
+
 /** "1.33 (95% interval 1.29 to 1.36)". */
-export function estimated(
-  { estimate, interval }: { estimate: number; interval: Interval },
-  write: (value: number) => string = fixed,
-): string {
+export function estimated({ estimate, interval }: Estimated, write: Write = fixed): string {
   return `${write(estimate)} (${intervalName(interval)} ${range(interval, write)})`;
 }
 
 /** An estimate in large type, with its interval under it. */
-export function highlight(
-  label: string,
-  { estimate, interval }: { estimate: number; interval: Interval },
-  write: (value: number) => string = fixed,
-): Highlight {
+export function highlight(label: string, { estimate, interval }: Estimated, write: Write = fixed): Highlight {
   return { label, value: write(estimate), note: `${intervalName(interval)} ${range(interval, write)}` };
 }
 

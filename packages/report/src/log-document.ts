@@ -1,6 +1,6 @@
-import type { Alerts, LogReport, Source } from "@feedaudit/audit";
-import { type Document, detail, type Fact, facts, type Part, type Section } from "./document";
-import { count, counted } from "./format";
+import type { LogReport, Source } from "@feedaudit/audit";
+import { type Document, detail, type Fact, facts, type Part, type Section, section } from "./document";
+import { counted, listed, sentences, those } from "./format";
 import { describeGroups, type Grouped } from "./groups/describe-groups";
 
 const FILES_NAMED = 3;
@@ -10,25 +10,41 @@ export function logDocument<Result extends object>(
   title: string,
   report: LogReport<Result>,
   describe: (result: Result) => Part,
+  written: Fact[] = [],
 ): Document {
-  const input = [describeSource(report.source)];
-  const subject = nameFiles(report.source, fileName);
   const part = "groups" in report ? describeGroups(report as Grouped<Result>, describe) : describe(report);
+  // A terminal has these on standard error.
+  const failures = (report.alerts?.failures ?? []).map(
+    ({ condition, key, message }): Fact => [condition, key === undefined ? message : `${key}: ${message}`],
+  );
+  const alerts =
+    failures.length > 0 && section("What the job was set to fail on", detail(facts(...failures)));
   return {
     title,
-    subject,
-    input,
-    parts: [{ ...part, sections: [...describeAlerts(report), ...part.sections] }],
+    subject: nameFiles(report.source, fileName),
+    input: those([
+      describeSource(report.source),
+      written.length > 0 && section("Written", facts(...written)),
+    ]),
+    parts: [{ ...part, sections: those([alerts, part.sections]) }],
   };
 }
 
-/** A terminal has these on standard error. */
-function describeAlerts({ alerts }: { alerts?: Alerts }): Section[] {
-  if (!alerts?.failures.length) return [];
-  const rows = alerts.failures.map(
-    ({ condition, key, message }): Fact => [condition, key === undefined ? message : `${key}: ${message}`],
+/** A file that a job wrote, with why some of its cells differ from the log's. */
+export function describeFile({
+  path,
+  rows,
+  guardedCells,
+}: {
+  path: string;
+  rows: number;
+  guardedCells?: number;
+}): string {
+  return sentences(
+    `${path} (${counted(rows, "row")}).`,
+    guardedCells &&
+      `An apostrophe keeps a spreadsheet from running ${counted(guardedCells, "cell")} as a formula.`,
   );
-  return [{ heading: "What the job was set to fail on", blocks: [detail(facts(...rows))] }];
 }
 
 export function fileName(path: string): string {
@@ -36,9 +52,9 @@ export function fileName(path: string): string {
 }
 
 function nameFiles({ files }: Source, name: (path: string) => string = String): string {
-  const named = files.slice(0, FILES_NAMED).map(({ path }) => name(path));
-  return (
-    named.join(", ") + (files.length > FILES_NAMED ? ` and ${count(files.length - FILES_NAMED)} more` : "")
+  return listed(
+    files.map(({ path }) => name(path)),
+    FILES_NAMED,
   );
 }
 
@@ -51,15 +67,13 @@ export function describeSource(source: Source): Section {
         `${role.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)} = ${names.join(" + ")}`,
     );
   const read = `${nameFiles(source)} (${dataset ? `${dataset}, ` : ""}${counted(rows, "impression")})`;
-  return {
-    heading: "Read",
-    blocks: [
-      facts(
-        [files.length === 1 ? "File" : "Files", read],
-        mapping.length > 0 && ["Columns", mapping.join(", ")],
-        periods && ["Periods", `${PERIOD_NAMES[periods.every]} in ${periods.timeZone}`],
-        ...notes.map(({ message }) => ["Note", message] as const),
-      ),
-    ],
-  };
+  return section(
+    "Read",
+    facts(
+      [files.length === 1 ? "File" : "Files", read],
+      mapping.length > 0 && ["Columns", mapping.join(", ")],
+      periods && ["Periods", `${PERIOD_NAMES[periods.every]} in ${periods.timeZone}`],
+      ...notes.map(({ message }) => ["Note", message] as const),
+    ),
+  );
 }

@@ -31,6 +31,10 @@ export function describeAttention(attention: Attention): string {
   return exposureSource(attention) + (saved ? ", in a saved audit" : "") + (periods ? PERIODS[periods] : "");
 }
 
+export function isForced(attention: Attention | undefined): boolean {
+  return attention !== undefined && "curve" in attention && attention.forced === true;
+}
+
 export function isDisplayRefuted({ assumptions }: Exposure): boolean {
   return assumptions.some(({ code }) => code === "display-refuted");
 }

@@ -1,6 +1,6 @@
 import type { Assumption, AuditResult, CurvePoint, LogReport, Severity } from "@feedaudit/audit";
-import { type Document, FORCED, type Highlight, type Part } from "../document";
-import { estimated, highlight, percent } from "../format";
+import { answerPart, type Document, type Part } from "../document";
+import { estimated, type Highlight, highlight, percent, those } from "../format";
 import { logDocument } from "../log-document";
 import { isDisplayRefuted } from "./curves";
 import { describeChecks } from "./describe-checks";
@@ -28,36 +28,39 @@ const REFUSALS: Partial<Record<string, string>> = {
   "too-little-data": "This log holds too little to measure position bias.",
 };
 
+/** What the user gave and the log refuted belongs in the finding, not only among the assumptions. */
+const CONTRADICTIONS = ["randomised-refuted", "display-refuted", "log-ols-uncorrected"];
+
 function describeOne(result: AuditResult): Part {
   const { severity, exposure } = result;
   const answers = [severity, exposure].flatMap((answer) => (answer.status === "ok" ? [answer] : []));
-  const forced = answers.some((answer) => answer.forced);
+  const assumptions = collectAssumptions(result);
   const curves = describeExposure(result);
   const readings = describeReadings(result);
-  return {
-    standing: answers.length === 0 ? "refusal" : forced ? "forced" : "answer",
+  const part = answerPart({
+    forced: answers.some((answer) => answer.forced),
     headline: headline(result),
     finding: [
-      forced && FORCED,
       fromClicks(result),
-      ...flawFindings(result),
+      flawFindings(result),
       fromDisplay(result),
-      ...contradictions(result),
-      noCurve(result),
+      assumptions.filter(({ code }) => CONTRADICTIONS.includes(code)).map(({ message }) => message),
+      exposure.status === "refused" &&
+        severity.status === "ok" &&
+        `There is no exposure curve. ${exposure.message}`,
       result.readers?.status === "ok" &&
         "A model of these readers fits the log, so it can still judge items and value other rankings.",
-    ]
-      .filter(Boolean)
-      .join(" "),
+    ],
     highlights: highlights(result),
     sections: [
       describeChecks(result),
-      ...describeReaders(result),
-      ...(exposure.status === "ok" ? [curves, ...readings] : [...readings, curves]),
+      describeReaders(result),
+      exposure.status === "ok" ? [curves, readings] : [readings, curves],
       describeForm(result),
     ],
-    assumptions: collectAssumptions(result),
-  };
+    assumptions,
+  });
+  return answers.length > 0 ? part : { ...part, standing: "refusal" };
 }
 
 const share = (value: number): string => percent(value, value < 0.1 ? 1 : 0);
@@ -84,13 +87,13 @@ function measured(result: AuditResult): keyof typeof MEASURES {
 function highlights(result: AuditResult): Highlight[] {
   const { severity, examination } = result;
   const shown = examination?.severity?.status === "ok" ? examination.severity : undefined;
-  return [
-    ...(shown ? [highlight("Severity, from display", shown)] : []),
-    ...(severity.status === "ok" ? [highlight(shown ? "Severity, from clicks" : "Severity", severity)] : []),
-    ...landmarks(result).map(({ rank, exposure: estimate, interval }) =>
+  return those([
+    shown && highlight("Severity, from display", shown),
+    severity.status === "ok" && highlight(shown ? "Severity, from clicks" : "Severity", severity),
+    landmarks(result).map(({ rank, exposure: estimate, interval }) =>
       highlight(`${MEASURES[measured(result)]} at rank ${rank}`, { estimate, interval }, share),
     ),
-  ].slice(0, 3);
+  ]).slice(0, 3);
 }
 
 function headline(result: AuditResult): string {
@@ -130,21 +133,6 @@ function fromDisplay({ examination }: AuditResult): string | false {
   const severity = examination?.severity;
   if (severity?.status !== "ok") return false;
   return `The display column gives ${severity.forced ? "a forced" : "a"} severity of ${estimated(severity)}.`;
-}
-
-/** What the user gave and the log refuted belongs in the finding, not only among the assumptions. */
-function contradictions(result: AuditResult): string[] {
-  return collectAssumptions(result)
-    .filter(({ code }) => ["randomised-refuted", "display-refuted", "log-ols-uncorrected"].includes(code))
-    .map(({ message }) => message);
-}
-
-function noCurve({ exposure, severity }: AuditResult): string | false {
-  return (
-    exposure.status === "refused" &&
-    severity.status === "ok" &&
-    `There is no exposure curve. ${exposure.message}`
-  );
 }
 
 function collectAssumptions({ severity, exposure, readings, readers }: AuditResult): Assumption[] {

@@ -1,5 +1,5 @@
 import type { AuditResult, Examination, Form, LogChecks, Refusal } from "@feedaudit/audit";
-import type { Check, Section } from "../document";
+import { type Check, type Section, section } from "../document";
 import { counted, estimated, fixed, ratio, zTest } from "../format";
 import { listFlaws } from "./describe-flaws";
 
@@ -40,10 +40,10 @@ export function describeChecks(result: AuditResult): Section {
     (check): Check => (gatesOpen && check.outcome === "failed" ? { ...check, outcome: "caution" } : check),
   );
   const feeds = log.feeds === undefined ? "" : `${counted(log.feeds, "feed")}, `;
-  return {
-    heading: `Checks on ${feeds}${counted(log.items, "item")} and ${counted(log.clicks, "click")}`,
-    blocks: [{ kind: "checks", checks }],
-  };
+  return section(`Checks on ${feeds}${counted(log.items, "item")} and ${counted(log.clicks, "click")}`, {
+    kind: "checks",
+    checks,
+  });
 }
 
 export function listChecks(result: FirstChecks): Check[] {

@@ -1,7 +1,7 @@
 import type { AuditResult, CurvePoint, Exposure, RankClickRate, Shape, ShapeTest } from "@feedaudit/audit";
-import { type Block, detail, figure, type Section, summary, table } from "../document";
+import { type Block, detail, figure, type Section, section, summary, table } from "../document";
 import type { Series } from "../figures/chart";
-import { count, fixed, intervalName, percent, pValue, range, significant } from "../format";
+import { count, fixed, intervalName, percent, pValue, range, threeDigits } from "../format";
 import {
   curveSeries,
   curveTable,
@@ -13,23 +13,21 @@ import {
 } from "./curves";
 
 export function describeExposure({ exposure, curve, shape, clickRates }: AuditResult): Section {
-  if (exposure.status === "refused") return { heading: "Clicks by rank", blocks: [rawFigure(clickRates)] };
+  if (exposure.status === "refused") return section("Clicks by rank", rawFigure(clickRates));
   const forClicks = isDisplayRefuted(exposure) ? exposure.forClicks : undefined;
-  return {
-    heading: `Exposure, ${exposureSource(exposure)}`,
-    blocks: [
-      summary(
-        curveTable(
-          forClicks
-            ? { "On screen": exposure.curve, "From clicks": forClicks.curve }
-            : { Exposure: exposure.curve },
-        ),
+  return section(
+    `Exposure, ${exposureSource(exposure)}`,
+    summary(
+      curveTable(
+        forClicks
+          ? { "On screen": exposure.curve, "From clicks": forClicks.curve }
+          : { Exposure: exposure.curve },
       ),
-      correctedFigure({ ...exposure, forClicks }, clickRates),
-      ...(curve && shape && curve.length > 2 ? [shapeFigure(curve, shape)] : []),
-      detail(everyRank(exposure, clickRates)),
-    ],
-  };
+    ),
+    correctedFigure({ ...exposure, forClicks }, clickRates),
+    curve && shape && curve.length > 2 && shapeFigure(curve, shape),
+    detail(everyRank(exposure, clickRates)),
+  );
 }
 
 function rawFigure(clickRates: RankClickRate[]): Block {
@@ -111,8 +109,8 @@ function everyRank({ curve }: Exposure, clickRates: RankClickRate[]): Block {
       String(rank),
       count(rates.get(rank)?.impressions ?? 0),
       percent(rates.get(rank)?.rate ?? Number.NaN, 2),
-      significant(exposure, 3),
-      range(interval, (bound) => significant(bound, 3)),
+      threeDigits(exposure),
+      range(interval, threeDigits),
     ]),
   );
 }

@@ -1,6 +1,6 @@
 import type { AuditResult, Correction, FlawCheck, Refusal } from "@feedaudit/audit";
 import type { Check } from "../document";
-import { counted, estimated, fixed, percent, signed } from "../format";
+import { counted, estimated, fixed, listed, percent, type Some, signed, those } from "../format";
 
 type Flaws = AuditResult["flaws"];
 
@@ -117,10 +117,6 @@ function describeSwaps({ swaps }: Flaws): Check[] {
   return [{ name: "Swaps", outcome: isRandom ? "passed" : "failed", text }];
 }
 
-function listed(names: string[]): string {
-  return [names.slice(0, -1).join(", "), names.at(-1)].filter(Boolean).join(" and ");
-}
-
 /** The checks that could not run, by name, with the reason for the first. */
 function untested(result: AuditResult): { names: string[]; reason: string } | undefined {
   const refused = relevantChecks(result).flatMap(([name, check]) =>
@@ -135,25 +131,16 @@ function untested(result: AuditResult): { names: string[]; reason: string } | un
 
 /** A line for each check on the plain fit that ran, and one for all that could not. */
 export function listFlaws(result: AuditResult): Check[] {
-  const tested = relevantChecks(result).flatMap(([name, check]) =>
-    check.status === "ok" ? [describeOne(name, check, result)] : [],
-  );
-  const missing = result.severity.status === "ok" ? untested(result) : undefined;
-  const isOne = missing?.names.length === 1;
-  return [
-    ...describeCrawlers(result),
-    ...describeSwaps(result.flaws),
-    ...tested,
-    ...(missing
-      ? [
-          {
-            name: isOne ? missing.names[0] : "Others",
-            outcome: "untested" as const,
-            text: isOne ? missing.reason : `${listed(missing.names)}. ${missing.reason}`,
-          },
-        ]
-      : []),
-  ];
+  const missing = result.severity.status === "ok" && untested(result);
+  return those<Check>([
+    describeCrawlers(result),
+    describeSwaps(result.flaws),
+    relevantChecks(result).map(([name, check]) => check.status === "ok" && describeOne(name, check, result)),
+    missing &&
+      (missing.names.length === 1
+        ? { name: missing.names[0], outcome: "untested", text: missing.reason }
+        : { name: "Others", outcome: "untested", text: `${listed(missing.names)}. ${missing.reason}` }),
+  ]);
 }
 
 const ALLOWS_FOR: Record<Correction, string> = {
@@ -168,23 +155,20 @@ const ALLOWS_FOR: Record<Correction, string> = {
 };
 
 /** What was corrected or could not be tested, and what a refusal still allows. All belong in the finding. */
-export function flawFindings(result: AuditResult): string[] {
+export function flawFindings(result: AuditResult): Some<string> {
   const { severity, corrections, uncorrected, upperBound } = result;
   if (severity.status === "refused")
-    return upperBound === undefined
-      ? []
-      : [`The plain fit gives only an upper bound: severity is at most ${fixed(upperBound)}.`];
+    return (
+      upperBound !== undefined &&
+      `The plain fit gives only an upper bound: severity is at most ${fixed(upperBound)}.`
+    );
   const missing = untested(result);
-  const plain = uncorrected ? ` Uncorrected, it would have been ${estimated(uncorrected)}.` : "";
+  const isCorrected = corrections.length > 0 && severity.method !== "log-ols";
   return [
-    ...(corrections.length > 0 && severity.method !== "log-ols"
-      ? [`That ${corrections.map((each) => ALLOWS_FOR[each]).join(", and ")}.${plain}`]
-      : []),
-    ...(missing
-      ? [
-          `The ${listed(missing.names)} ${missing.names.length === 1 ? "check is" : "checks are"} untested, so it could be wrong by far more than its interval.`,
-        ]
-      : []),
+    isCorrected && `That ${corrections.map((each) => ALLOWS_FOR[each]).join(", and ")}.`,
+    isCorrected && uncorrected && `Uncorrected, it would have been ${estimated(uncorrected)}.`,
+    missing &&
+      `The ${listed(missing.names)} ${missing.names.length === 1 ? "check is" : "checks are"} untested, so it could be wrong by far more than its interval.`,
   ];
 }
 

@@ -1,19 +1,18 @@
 import type { AuditResult, FormAtThreshold, RankClickRate } from "@feedaudit/audit";
-import { type Block, detail, figure, type Section, table } from "../document";
+import { type Block, detail, figure, type Section, section, table } from "../document";
 import { NO_REJECTION, type Series } from "../figures/chart";
-import { count, ratio, signed } from "../format";
+import { count, ratio, type Some, signed } from "../format";
 import { rankAxis, wellObserved } from "./curves";
 
 /** The evidence behind the form check, where it ran. */
 export function describeForm({ form, clickRates, formByThreshold }: AuditResult): Section {
-  const blocks =
-    form.status === "ok"
-      ? [...afterClick(clickRates), ...(formByThreshold ? byThreshold(formByThreshold) : [])]
-      : [];
-  return { heading: "Does a click change what happens below it?", blocks };
+  return section(
+    "Does a click change what happens below it?",
+    form.status === "ok" && [afterClick(clickRates), formByThreshold && byThreshold(formByThreshold)],
+  );
 }
 
-function afterClick(clickRates: RankClickRate[]): Block[] {
+function afterClick(clickRates: RankClickRate[]): Some<Block> {
   const { drawn: both, note } = wellObserved(
     clickRates.filter((rate) => rate.afterClick && rate.withoutClick),
     (rate) => Math.min(rate.afterClick?.impressions ?? 0, rate.withoutClick?.impressions ?? 0),
@@ -26,23 +25,21 @@ function afterClick(clickRates: RankClickRate[]): Block[] {
       interval: rate[kind]?.interval,
     })),
   });
-  if (both.length === 0) return [];
-  return [
-    figure({
-      name: "after-click",
-      title: "Clicks with and without a click above",
-      caption:
-        "If only position mattered, the two lines would agree. Lower after a click, readers stop looking or stop " +
-        "clicking; higher, some readers are keener than others. These rates pool all items, whereas the check " +
-        `compares each item with itself, so trust the check where they differ.${note}`,
-      chart: {
-        kind: "lines",
-        x: rankAxis(both),
-        y: { title: "Clicks per impression", unit: "percent", include: [0] },
-        series: [series("After a click above", "afterClick"), series("With no click above", "withoutClick")],
-      },
-    }),
-  ];
+  if (both.length === 0) return undefined;
+  return figure({
+    name: "after-click",
+    title: "Clicks with and without a click above",
+    caption:
+      "If only position mattered, the two lines would agree. Lower after a click, readers stop looking or stop " +
+      "clicking; higher, some readers are keener than others. These rates pool all items, whereas the check " +
+      `compares each item with itself, so trust the check where they differ.${note}`,
+    chart: {
+      kind: "lines",
+      x: rankAxis(both),
+      y: { title: "Clicks per impression", unit: "percent", include: [0] },
+      series: [series("After a click above", "afterClick"), series("With no click above", "withoutClick")],
+    },
+  });
 }
 
 function byThreshold(tests: FormAtThreshold[]): Block[] {

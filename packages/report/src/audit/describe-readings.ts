@@ -1,6 +1,6 @@
 import type { AuditResult } from "@feedaudit/audit";
-import { detail, figure, paragraph, type Section } from "../document";
-import { estimated } from "../format";
+import { type Block, detail, figure, paragraph, type Section, section } from "../document";
+import { estimated, type Some, those } from "../format";
 import { curveSeries, curveTable, EXPOSURE_AXIS, rankAxis } from "./curves";
 
 const READINGS = {
@@ -10,8 +10,8 @@ const READINGS = {
   scrolled: "If feeds end where readers stopped",
 };
 
-export function describeReadings({ readings, exposure, form, readers }: AuditResult): Section[] {
-  if (readings === undefined) return [];
+export function describeReadings({ readings, exposure, form, readers }: AuditResult): Some<Section> {
+  if (readings === undefined) return undefined;
   const entries =
     "budget" in readings
       ? ([
@@ -25,7 +25,7 @@ export function describeReadings({ readings, exposure, form, readers }: AuditRes
   const curves = entries.flatMap(([name, reading]) =>
     reading.status === "ok" ? [[name, reading.curve] as const] : [],
   );
-  const sentences = entries.flatMap(([name, reading]) => {
+  const outcomes = entries.flatMap(([name, reading]) => {
     if (reading.status === "refused") return `${name}, there is no estimate. ${reading.message}`;
     return "severity" in reading ? `${name}, severity is ${estimated(reading.severity)}.` : [];
   });
@@ -48,17 +48,13 @@ export function describeReadings({ readings, exposure, form, readers }: AuditRes
       series: curves.map(([name, curve]) => curveSeries(name, curve)),
     },
   });
-  const blocks = [
-    ...(curves.length > 0 ? [both, curveTable(Object.fromEntries(curves))] : []),
-    ...sentences.map(paragraph),
-    ...("budget" in readings && form.status === "ok" && form.verdict === "readers-differ"
-      ? [
-          paragraph(
-            "Some readers are much keener than others here, which steepens the first reading. Take it as a bound.",
-          ),
-        ]
-      : []),
-  ];
+  const keener =
+    "Some readers are much keener than others here, which steepens the first reading. Take it as a bound.";
+  const blocks = those<Block>([
+    curves.length > 0 && [both, curveTable(Object.fromEntries(curves))],
+    outcomes.map(paragraph),
+    "budget" in readings && form.status === "ok" && form.verdict === "readers-differ" && paragraph(keener),
+  ]);
   const isBackground = isMeasured || readers?.status === "ok";
-  return [{ heading: "Two readings of exposure", blocks: isBackground ? blocks.map(detail) : blocks }];
+  return section("Two readings of exposure", isBackground ? blocks.map(detail) : blocks);
 }

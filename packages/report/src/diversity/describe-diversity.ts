@@ -1,61 +1,54 @@
 import type {
-  Attention,
   DiversityBasis,
   DiversityReport,
   DiversityResult,
   FeedDiversity,
-  Interval,
   PooledDiversity,
   Refusal,
   Spread,
 } from "@feedaudit/audit";
-import { exposureSource } from "../audit/curves";
-import { describeGuarded } from "../describe-written";
+import { describeAttention, isForced } from "../audit/curves";
 import {
+  answerPart,
+  type Block,
   type Document,
-  FORCED,
+  detail,
   facts,
   type Part,
+  paragraph,
   refusalPart,
   type Section,
+  section,
   table,
   turned,
 } from "../document";
-import { counted, estimated, fixed, highlight, percent } from "../format";
-import { logDocument } from "../log-document";
-import { describeReaders } from "./describe-readers";
+import {
+  counted,
+  type Estimated,
+  estimated,
+  fixed,
+  highlight,
+  percent,
+  type Some,
+  those,
+  threePlaces,
+} from "../format";
+import { describeFile, logDocument } from "../log-document";
 import { describeViewpoints, howSure, whoIsBuried } from "./describe-viewpoints";
 import { attentionFigure, boundsFigure, spreadFigure } from "./diversity-figures";
 
-const decimals = (value: number): string => fixed(value, 3);
-
 /** How diverse the served feeds looked, and how much of that reached their readers. */
 export function describeDiversity(report: DiversityReport): Document {
-  const document = logDocument<DiversityResult>("Displayed and exposed diversity", report, (result) => {
+  const describe = (result: DiversityResult): Part => {
     if (result.status === "ok") return "pooled" in result ? describePooled(result) : describeFeeds(result);
     return refusalPart("Diversity cannot be measured.", result);
-  });
-  if (!report.written) return document;
-  const { path, rows, guardedCells } = report.written;
-  const written = facts([
-    "Under the floor",
-    `${path} (${counted(rows, "row")}).${guardedCells ? ` ${describeGuarded(guardedCells)}` : ""}`,
-  ]);
-  return { ...document, input: [...document.input, { heading: "Written", blocks: [written] }] };
-}
-
-const PERIODS = {
-  shared: "; one curve for all periods, since the log does not show that it changed",
-  changed: "; this period's own curve, since the log shows that it changed",
-};
-
-function describeAttention(attention: Attention): string {
-  if (attention.source === "posited") return `assumed to fall as rank^-${attention.severity}`;
-  if (attention.source === "scrolled") return "equal for every row that the reader scrolled to";
-  return (
-    exposureSource(attention) +
-    (attention.saved ? ", in a saved audit" : "") +
-    (attention.periods ? PERIODS[attention.periods] : "")
+  };
+  const { written } = report;
+  return logDocument(
+    "Displayed and exposed diversity",
+    report,
+    describe,
+    written && [["Under the floor", describeFile(written)]],
   );
 }
 
@@ -68,101 +61,109 @@ function headline(result: FeedDiversity): string {
   return `${premise}${whoIsBuried(result)} A feed displays ${shown}, and exposes ${fixed(exposed.effectiveViewpoints, 1)}.`;
 }
 
-function describeBasis({
-  measure,
-  viewpointLabels,
-  attention,
-  deepestRank,
-}: DiversityBasis & { measure: string }): Section {
+function describeBasis(result: DiversityBasis & { measure: string }): Section {
+  const { measure, viewpointLabels, attention, deepestRank } = result;
   const named = viewpointLabels.slice(0, 8).join(", ") + (viewpointLabels.length > 8 ? " and others" : "");
-  return {
-    heading: "Measure",
-    blocks: [
-      facts(
-        ["Diversity", `${measure}, over ${counted(viewpointLabels.length, "viewpoint")}: ${named}`],
-        attention && ["Attention", describeAttention(attention)],
-      ),
-      ...(attention && attention.source !== "scrolled" ? [attentionFigure(attention, deepestRank)] : []),
-    ],
-  };
-}
-
-function markIfForced(finding: string, { attention }: DiversityBasis): Pick<Part, "standing" | "finding"> {
-  const forced = attention && "forced" in attention && attention.forced;
-  return forced ? { standing: "forced", finding: `${FORCED} ${finding}` } : { standing: "answer", finding };
+  return section(
+    "Measure",
+    facts(
+      ["Diversity", `${measure}, over ${counted(viewpointLabels.length, "viewpoint")}: ${named}`],
+      attention && ["Attention", describeAttention(attention)],
+    ),
+    attention && attention.source !== "scrolled" && attentionFigure(attention, deepestRank),
+  );
 }
 
 function whyNotExposed({ reason, message }: Refusal): string {
   return `Exposed diversity is missing (${reason}). ${message}`;
 }
 
-function describeFeeds(result: FeedDiversity): Part {
-  const { displayed, exposed, belowFloor, floor, feeds, randomOrder, assumptions } = result;
-  const row = (
-    name: string,
-    { mean, quantiles, effectiveViewpoints }: Spread,
-    below?: number | null,
-  ): string[] => [
-    name,
-    ...[mean, quantiles.p10, quantiles.median, quantiles.p90].map(decimals),
-    fixed(effectiveViewpoints, 1),
-    ...(typeof below === "number" ? [percent(below)] : []),
-  ];
-  const spread = table(
-    [
-      "",
-      "Mean",
-      "10th percentile",
-      "Median",
-      "90th percentile",
-      "Effective viewpoints",
-      ...(belowFloor ? [`Feeds under ${floor}`] : []),
-    ],
-    [
-      row("Displayed", displayed, belowFloor?.displayed),
-      ...(exposed.status === "ok" ? [row("Exposed", exposed, belowFloor?.exposed)] : []),
-    ],
+type Quantiles = Record<"mean" | "p10" | "median" | "p90", number>;
+
+/** A column for displayed and one for exposed diversity. `more` names the figures that follow the quantiles. */
+function spreadTable(
+  more: Some<string>[],
+  rows: Some<{ name: string; of: Quantiles; more: Some<string>[] }>[],
+): Block {
+  return turned(
+    table(
+      ["", "Mean", "10th percentile", "Median", "90th percentile", ...those(more)],
+      those(rows).map(({ name, of, more }) => [
+        name,
+        ...[of.mean, of.p10, of.median, of.p90].map(threePlaces),
+        ...those(more),
+      ]),
+    ),
   );
-  return {
-    ...markIfForced(howSure(result) + summarise(result), result),
+}
+
+function describeSpread(result: FeedDiversity): Section {
+  const { displayed, exposed, belowFloor, floor, feeds } = result;
+  const row = (name: string, { mean, quantiles, effectiveViewpoints }: Spread, below?: number | null) => ({
+    name,
+    of: { mean, ...quantiles },
+    more: [fixed(effectiveViewpoints, 1), typeof below === "number" && percent(below)],
+  });
+  return section(
+    `Diversity of ${counted(feeds, "feed")}`,
+    spreadFigure(result),
+    spreadTable(
+      ["Effective viewpoints", belowFloor && `Feeds under ${floor}`],
+      [
+        row("Displayed", displayed, belowFloor?.displayed),
+        exposed.status === "ok" && row("Exposed", exposed, belowFloor?.exposed),
+      ],
+    ),
+  );
+}
+
+function describeReaders({ byReader, floor }: FeedDiversity): Some<Section> {
+  if (!byReader) return undefined;
+  const { readers, sampled, displayed, exposed } = byReader;
+  const rows = Object.entries({ Displayed: displayed, Exposed: exposed }).map(
+    ([name, of]) => of && { name, of, more: [of.belowFloor !== undefined && percent(of.belowFloor)] },
+  );
+  const meaning =
+    "All of a reader's feeds are taken together here. Narrow feeds can add up to a varied diet; a low figure means that they did not, or that the reader had few. The figures describe these readers, and have no interval.";
+  return section(
+    `Diversity for ${sampled < 1 ? "a random " : ""}${counted(readers, "reader")}`,
+    detail(paragraph(meaning)),
+    spreadTable([floor !== undefined && `Readers under ${floor}`], rows),
+  );
+}
+
+function describeFeeds(result: FeedDiversity): Part {
+  const { displayed, exposed, randomOrder, attention, assumptions } = result;
+  return answerPart({
+    forced: isForced(attention),
     headline: headline(result),
+    finding: [howSure(result), summarise(result)],
     highlights: [
-      highlight("Displayed diversity", meanOf(displayed), decimals),
-      ...(exposed.status === "ok" ? [highlight("Exposed diversity", meanOf(exposed), decimals)] : []),
-      ...(randomOrder ? [highlight("Burial beyond a random order", excessOf(randomOrder), decimals)] : []),
+      highlight("Displayed diversity", meanOf(displayed), threePlaces),
+      exposed.status === "ok" && highlight("Exposed diversity", meanOf(exposed), threePlaces),
+      randomOrder && highlight("Burial beyond a random order", excessOf(randomOrder), threePlaces),
     ],
     sections: [
       describeViewpoints(result),
-      { heading: `Diversity of ${counted(feeds, "feed")}`, blocks: [spreadFigure(result), turned(spread)] },
-      ...describeReaders(result),
+      describeSpread(result),
+      describeReaders(result),
       describeBasis(result),
     ],
     assumptions,
-  };
+  });
 }
 
-function meanOf({ mean, interval }: Spread): { estimate: number; interval: Interval } {
+function meanOf({ mean, interval }: Spread): Estimated {
   return { estimate: mean, interval };
 }
 
-function excessOf({ excess, excessInterval }: NonNullable<FeedDiversity["randomOrder"]>): {
-  estimate: number;
-  interval: Interval;
-} {
+function excessOf({ excess, excessInterval }: NonNullable<FeedDiversity["randomOrder"]>): Estimated {
   return { estimate: excess, interval: excessInterval };
 }
 
-function summarise({
-  attention,
-  randomOrder,
-  displayed,
-  exposed,
-  burial,
-  burialInterval,
-  belowFloor,
-  floor,
-}: FeedDiversity): string {
-  const mean = (spread: Spread): string => estimated(meanOf(spread), decimals);
+function summarise(result: FeedDiversity): string {
+  const { attention, randomOrder, displayed, exposed, burial, burialInterval, belowFloor, floor } = result;
+  const mean = (spread: Spread): string => estimated(meanOf(spread), threePlaces);
   const shown = `Diversity runs from 0, a single viewpoint, to 1, the best mix. Feeds display a mean diversity of ${mean(displayed)}`;
   if (attention?.source === "scrolled") {
     const under = belowFloor
@@ -177,32 +178,33 @@ function summarise({
     return `${shown}.${underFloor && `${underFloor}.`} ${whyNotExposed(exposed)}`;
   const buried =
     burial !== null && burialInterval
-      ? `. The gap, or burial, is ${estimated({ estimate: burial, interval: burialInterval }, decimals)}`
+      ? `. The gap, or burial, is ${estimated({ estimate: burial, interval: burialInterval }, threePlaces)}`
       : "";
   const asExposed = belowFloor
     ? `${underFloor}, and ${percent(belowFloor.exposed ?? Number.NaN)} as exposed.`
     : "";
   const byChance = randomOrder
-    ? ` A random order would bury ${decimals(randomOrder.burial)}, so the order served adds ${estimated(excessOf(randomOrder), decimals)}.`
+    ? ` A random order would bury ${threePlaces(randomOrder.burial)}, so the order served adds ${estimated(excessOf(randomOrder), threePlaces)}.`
     : "";
   return `${shown} and expose ${mean(exposed)}${buried}.${byChance}${asExposed}`;
 }
 
 function describePooled(result: PooledDiversity & DiversityBasis): Part {
   const { displayed, exposed, message, assumptions } = result;
-  const shown = `Pooled over feeds, displayed diversity is at most ${decimals(displayed.upperBound)}`;
+  const shown = `Pooled over feeds, displayed diversity is at most ${threePlaces(displayed.upperBound)}`;
   const finding =
     "upperBound" in exposed
-      ? `${shown} and exposed diversity at most ${decimals(exposed.upperBound)}. ${message}`
+      ? `${shown} and exposed diversity at most ${threePlaces(exposed.upperBound)}. ${message}`
       : `${shown}. ${message} ${whyNotExposed(exposed)}`;
   const bounds = {
     Displayed: displayed.upperBound,
     ...("upperBound" in exposed && { Exposed: exposed.upperBound }),
   };
-  return {
-    ...markIfForced(finding, result),
+  return answerPart({
+    forced: isForced(result.attention),
     headline: "Counts give only an upper bound on diversity.",
-    sections: [{ heading: "Pooled diversity", blocks: [boundsFigure(bounds)] }, describeBasis(result)],
+    finding,
+    sections: [section("Pooled diversity", boundsFigure(bounds)), describeBasis(result)],
     assumptions,
-  };
+  });
 }

@@ -1,6 +1,17 @@
 import type { FeedDiversity, Interval, LabelledShare } from "@feedaudit/audit";
-import { type Block, detail, figure, paragraph, type Section, summary, table } from "../document";
-import { count, fixed, percent, range, shortened } from "../format";
+import { type Block, detail, figure, paragraph, type Section, section, summary, table } from "../document";
+import {
+  bracketed,
+  count,
+  fixed,
+  listed,
+  percent,
+  range,
+  type Some,
+  shortened,
+  those,
+  type Write,
+} from "../format";
 
 const NAMED = 4;
 const ON_SCREEN = 8;
@@ -26,9 +37,10 @@ function ends<Entry>(list: Entry[], most: number): Entry[] {
 }
 
 function named(shares: LabelledShare[]): string {
-  const names = shares.slice(0, NAMED).map(({ label }) => `“${shortened(label, 30)}”`);
-  if (shares.length > NAMED) names.push(`${count(shares.length - NAMED)} more`);
-  return names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : names[0];
+  return listed(
+    shares.map(({ label }) => `“${shortened(label, 30)}”`),
+    NAMED,
+  );
 }
 
 /** Who is buried, in one sentence. Empty where the log cannot tell. */
@@ -48,15 +60,11 @@ export function howSure(result: FeedDiversity): string {
     attentionShare === null
       ? `sits ${fixed(ranksLower ?? 0)} ranks lower than its feeds' average`
       : `fills ${percent(slotShare)} of the slots and gets ${percent(attentionShare)} of the attention`;
-  return `${named([lowest])} ${gap}, a gap that chance does not explain. `;
+  return `${named([lowest])} ${gap}, a gap that chance does not explain.`;
 }
 
-function withRange(
-  value: number | null,
-  interval: Interval | null,
-  write: (value: number) => string,
-): string {
-  return value === null || !interval ? "-" : `${write(value)} (${range(interval, write)})`;
+function withRange(estimate: number | null, interval: Interval | null, write: Write): string {
+  return estimate === null || !interval ? "-" : bracketed({ estimate, interval }, write);
 }
 
 /** Ranks above the mean, so that less is worse, as it is for attention. */
@@ -86,42 +94,33 @@ export function describeViewpoints(result: FeedDiversity): Section {
   const lower: Column = ["Places from average", (share) => withRange(...height(share), fixed)];
   const bounds: Column = [
     "Attention per slot could be",
-    ({ ratioBounds }) => (ratioBounds ? `${fixed(ratioBounds.low)} to ${fixed(ratioBounds.high)}` : "-"),
+    (share) => (share.ratioBounds ? range(share.ratioBounds) : "-"),
   ];
   const verdict: Column = ["Finding", (share) => VERDICTS[share.verdict]];
-  const tableOf = (columns: Column[], most: number): Block[] => [
-    table(
-      columns.map(([heading]) => heading),
-      ends(shares, most).map((share) => columns.map(([, cell]) => cell(share))),
-    ),
-    ...(shares.length > most
-      ? [paragraph(`These are ${most} of ${count(shares.length)} viewpoints; the JSON result has them all.`)]
-      : []),
+  const tableOf = (columns: Column[], most: number): Block[] =>
+    those<Block>([
+      table(
+        columns.map(([heading]) => heading),
+        ends(shares, most).map((share) => columns.map(([, cell]) => cell(share))),
+      ),
+      shares.length > most &&
+        paragraph(`These are ${most} of ${count(shares.length)} viewpoints; the JSON result has them all.`),
+    ]);
+  const tables = (onPage: Column[], onScreen: Column[] = onPage): Some<Block> => [
+    tableOf(onPage, ON_PAGE).map(detail),
+    tableOf(onScreen, ON_SCREEN).map(summary),
+    absent.length > 0 && paragraph(`Never served: ${named(absent)}.`),
   ];
-  const neverServed = absent.length > 0 ? [paragraph(`Never served: ${named(absent)}.`)] : [];
-  if (isScrolled)
-    return {
-      heading: "What readers saw",
-      blocks: [
-        ...tableOf([label, slots], ON_PAGE).map(detail),
-        ...tableOf([label, slots], ON_SCREEN).map(summary),
-        ...neverServed,
-      ],
-    };
-  return {
-    heading: "Who is buried",
-    blocks: [
-      detail(paragraph(explainLowest(shares[0]))),
-      viewpointFigure(ends(shares, IN_CHART), isWeighted),
-      ...tableOf(
-        [label, slots, ...(isWeighted ? [attention, ratio] : [lower, bounds]), verdict],
-        ON_PAGE,
-      ).map(detail),
-      ...tableOf([label, isWeighted ? ratio : lower, verdict], ON_SCREEN).map(summary),
-      ...neverServed,
-      detail(paragraph(isWeighted ? HOW_SURE : `${HOW_SURE} ${WITHOUT_CURVE}`)),
-    ],
-  };
+  if (isScrolled) return section("What readers saw", tables([label, slots]));
+  return section(
+    "Who is buried",
+    detail(paragraph(explainLowest(shares[0]))),
+    viewpointFigure(ends(shares, IN_CHART), isWeighted),
+    isWeighted
+      ? tables([label, slots, attention, ratio, verdict], [label, ratio, verdict])
+      : tables([label, slots, lower, bounds, verdict], [label, lower, verdict]),
+    detail(paragraph(isWeighted ? HOW_SURE : `${HOW_SURE} ${WITHOUT_CURVE}`)),
+  );
 }
 
 const HOW_SURE =
@@ -132,15 +131,8 @@ const WITHOUT_CURVE =
   "This log does not show how fast attention falls down a feed, so the findings are about place alone, where minus is lower. " +
   "“Attention per slot could be” covers every way that it might fall, in the feeds of this log; 1 is an even share.";
 
-function explainLowest({
-  label,
-  verdict,
-  slotShare,
-  attentionShare,
-  ranksLower,
-  ranksLowerInterval,
-  ratioBounds,
-}: LabelledShare): string {
+function explainLowest(lowest: LabelledShare): string {
+  const { label, verdict, slotShare, attentionShare, ranksLower, ranksLowerInterval, ratioBounds } = lowest;
   const meaning = "A viewpoint is buried when feeds hold it, but low down, where fewer readers look.";
   if (verdict !== "buried")
     return `${meaning} None here sits lower than chance can explain; the intervals show how much could have been missed.`;

@@ -1,20 +1,21 @@
 import type { ComparedTargets, Estimate, PolicyResult, Verdict } from "@feedaudit/audit";
-import { type Block, facts, type Part, paragraph, table } from "../document";
+import { answerPart, estimatesTable, facts, type Part, section, table } from "../document";
 import {
   count,
   counted,
   estimated,
+  explained,
   highlight,
-  intervalName,
   percent,
+  range,
   shortened,
   significant,
+  threeDigits,
 } from "../format";
-import { differencesFigure, estimatesFigure, weightsFigure } from "./policy-figures";
-import { HOLD_TOGETHER, inQuotes, jointAssumptions, row, standings } from "./standings";
+import { estimatesFigure, weightsFigure } from "./policy-figures";
+import { againstOneAnother, changesFigure, inQuotes, jointAssumptions, standings } from "./standings";
 
-const brief = (value: number): string => significant(value, 3);
-const change = (value: number): string => `${value > 0 ? "+" : ""}${brief(value)}`;
+const change = (value: number): string => `${value > 0 ? "+" : ""}${threeDigits(value)}`;
 
 function subject({ name }: { name?: string }): string {
   if (name === undefined) return "The new policy";
@@ -41,7 +42,7 @@ const estimateOf = (result: PolicyResult): Estimate => result[result.estimator] 
 function doubtsOf({ doubts, meanWeight, effectiveSampleSize, rows }: PolicyResult): string {
   const cause = meanWeight < 1 ? ", or the policy makes choices that the log never holds" : "";
   const words = {
-    "weights-far-from-one": `Its weights average ${brief(meanWeight)} and should average 1: the propensities may be wrong${cause}. Check that both columns hold the chance of the logged choice.`,
+    "weights-far-from-one": `Its weights average ${threeDigits(meanWeight)} and should average 1: the propensities may be wrong${cause}. Check that both columns hold the chance of the logged choice.`,
     "few-effective-rows": `It rests on an effective sample of ${count(effectiveSampleSize)}, from ${counted(rows, "row")}. Log for longer, or with a policy closer to this one.`,
   };
   return doubts.map((doubt) => words[doubt]).join(" ");
@@ -53,7 +54,7 @@ function summarise(result: PolicyResult, named: string = "It"): string {
   const share = difference.estimate / naive.estimate;
   const relative = naive.interval.low > 0 ? `, or ${share > 0 ? "+" : ""}${percent(share)}` : "";
   const stray = result.assumptions.some(({ code }) => code === "weights-off-one")
-    ? ` Its weights average ${brief(result.meanWeight)} and should average 1, which widens that interval.`
+    ? ` Its weights average ${threeDigits(result.meanWeight)} and should average 1, which widens that interval.`
     : "";
   return (
     `${named} would have earned ${significant(estimateOf(result).estimate)} per impression, where the logged policy earned ` +
@@ -66,44 +67,41 @@ function largestWeightEffect({ largestWeight, largestWeightShare, rows, ips }: P
   const step = largestWeight / rows;
   const relative = ips.estimate > 0 ? `, or ${percent(step / ips.estimate)}` : "";
   const carried = largestWeightShare > 0 ? `; such rows now carry ${percent(largestWeightShare)} of it` : "";
-  return `${brief(largestWeight)}: one click there moves IPS by ${brief(step)}${relative}${carried}`;
+  return `${threeDigits(largestWeight)}: one click there moves IPS by ${threeDigits(step)}${relative}${carried}`;
 }
 
 export function describePolicy(result: PolicyResult): Part {
   const { naive, ips, snips, clippedIps, doublyRobust, difference, rewardModel, doubts } = result;
   const { cap, rows, effectiveSampleSize } = result;
   const value = estimateOf(result);
-  const heading = ["", "Estimate", intervalName(ips.interval)];
-  const values = table(heading, [
-    row("Logged policy", naive, significant),
-    row("New policy", value, significant),
-    row("Change", difference, change),
+  const values = estimatesTable(["", "Estimate"], significant, [
+    ["Logged policy", naive],
+    ["New policy", value],
   ]);
+  values.rows.push(["Change", change(difference.estimate), range(difference.interval, change)]);
   const bySnips = doublyRobust ? "SNIPS, since the model does not narrow the change" : "SNIPS";
   const method = facts(
     ["Estimator", result.estimator === "snips" ? bySnips : "self-normalised doubly robust"],
     rewardModel && ["Reward model", doublyRobust ? MODELS[rewardModel] : "set aside, for the reason below"],
   );
-  const others = table(heading, [
-    ...(doublyRobust
-      ? [row("Doubly robust", doublyRobust, significant), row("SNIPS", snips, significant)]
-      : []),
-    row("IPS", ips, significant),
-    row(`IPS clipped at ${cap} (a lower bound)`, clippedIps, significant),
+  const others = estimatesTable(["", "Estimate"], significant, [
+    ...Object.entries(doublyRobust ? { "Doubly robust": doublyRobust, SNIPS: snips } : {}),
+    ["IPS", ips],
+    [`IPS clipped at ${cap} (a lower bound)`, clippedIps],
   ]);
   const weights = facts(
     ["Effective sample", `${count(effectiveSampleSize)} of ${counted(rows, "row")}`],
     ["Largest weight", largestWeightEffect(result)],
-    ["Mean weight", brief(result.meanWeight)],
+    ["Mean weight", threeDigits(result.meanWeight)],
   );
   const figures = [
     highlight("Change per impression", difference, change),
-    highlight("Logged policy", naive, brief),
-    highlight("New policy", value, brief),
+    highlight("Logged policy", naive, threeDigits),
+    highlight("New policy", value, threeDigits),
   ];
   const evidence = [
     { label: "Effective sample", value: count(effectiveSampleSize), note: `of ${counted(rows, "row")}` },
-    { label: "Mean weight", value: brief(result.meanWeight), note: "should be 1" },
+    { label: "Mean weight", value: threeDigits(result.meanWeight), note: "should be 1" },
   ];
   return {
     standing: "answer",
@@ -111,9 +109,9 @@ export function describePolicy(result: PolicyResult): Part {
     finding: summarise(result),
     highlights: doubts.length > 0 ? evidence : figures,
     sections: [
-      { heading: "Reward per impression", blocks: [estimatesFigure(naive, value), values, method] },
-      { heading: "The new policy by other estimators", blocks: [others] },
-      { heading: "Weights", blocks: [...weightsFigure(result), weights] },
+      section("Reward per impression", estimatesFigure(naive, value), values, method),
+      section("The new policy by other estimators", others),
+      section("Weights", weightsFigure(result), weights),
     ],
     assumptions: result.assumptions,
   };
@@ -123,7 +121,6 @@ export function describePolicies(result: ComparedTargets): Part {
   const { targets, differences } = result;
   const answered = targets.filter((target) => target.status === "ok");
   const [{ naive, rewardModel }] = answered;
-  const interval = intervalName(naive.interval);
   const judged = answered.filter(({ doubts }) => doubts.length === 0);
   const doubted = answered.flatMap((each) =>
     each.doubts.length > 0 ? `For ${inQuotes(each.name)}: ${doubtsOf(each)}` : [],
@@ -132,53 +129,44 @@ export function describePolicies(result: ComparedTargets): Part {
     incumbent: "the logged policy",
     several: "policies",
   });
-  const againstLogged = table(
-    ["Policy", "Change", interval, "Verdict"],
-    answered.map(({ name, difference, verdict }) => [
-      ...row(shortened(name, 40), difference, change),
-      verdict,
-    ]),
+  const changes = changesFigure(
+    {
+      name: "differences",
+      title: "Each policy against the logged one",
+      noun: "policy",
+      x: { title: "Change in reward per impression" },
+    },
+    answered.map(({ name, difference }) => [name, difference]),
+  );
+  const againstLogged = estimatesTable(
+    ["Policy", "Change", "Verdict"],
+    change,
+    answered.map(({ name, difference, verdict }) => [shortened(name, 40), difference, verdict]),
   );
   const notes = facts(
     ["Logged policy", `earned ${estimated(naive, significant)}`],
     rewardModel && ["Reward model", MODELS[rewardModel]],
     ...targets.map(
-      (target) =>
-        target.status === "refused" &&
-        ([shortened(target.name, 20), `${target.message} (${target.reason})`] as const),
+      (target) => target.status === "refused" && ([shortened(target.name, 20), explained(target)] as const),
     ),
   );
-  const pairs: Block[] = [
-    table(
-      ["First against second", "Change", interval, "Verdict"],
-      differences.map((each) => [
-        ...row(`${shortened(each.a, 20)} vs ${shortened(each.b, 20)}`, each, change),
-        each.verdict,
-      ]),
-    ),
-    paragraph(HOLD_TOGETHER),
-  ];
   const weights = table(
     ["Policy", "Effective sample", "Mean weight", "Largest weight"],
     answered.map((each) => [
       shortened(each.name, 40),
       count(each.effectiveSampleSize),
-      brief(each.meanWeight),
-      brief(each.largestWeight),
+      threeDigits(each.meanWeight),
+      threeDigits(each.largestWeight),
     ]),
   );
-  return {
-    standing: "answer",
+  return answerPart({
     headline,
-    finding: [leader ? summarise(leader, subject(leader)) : [], ...doubted].flat().join(" "),
+    finding: [leader && summarise(leader, subject(leader)), doubted],
     sections: [
-      {
-        heading: "Reward per impression, against the logged policy",
-        blocks: [differencesFigure(answered), againstLogged, notes],
-      },
-      ...(differences.length > 0 ? [{ heading: "Against one another", blocks: pairs }] : []),
-      { heading: "Weights", blocks: [weights] },
+      section("Reward per impression, against the logged policy", changes, againstLogged, notes),
+      againstOneAnother(differences, change),
+      section("Weights", weights),
     ],
     assumptions: jointAssumptions(answered).filter(({ code }) => code !== "clipped-lower-bound"),
-  };
+  });
 }

@@ -2,31 +2,38 @@ import type { ComparedRankers, Estimate, RankerResult } from "@feedaudit/audit";
 import { exposureSource } from "../audit/curves";
 import { modelName } from "../audit/describe-readers";
 import {
+  answerPart,
   type Block,
   detail,
+  estimatesTable,
   type Fact,
-  FORCED,
   facts,
   type Part,
   paragraph,
   type Section,
+  section,
   summary,
   table,
 } from "../document";
+import type { Axis } from "../figures/chart";
 import {
+  capitalised,
   counted,
   estimated,
+  explained,
   fixed,
   highlight,
-  intervalName,
   percent,
+  range,
+  type Some,
   shortened,
   significant,
+  threeDigits,
 } from "../format";
 import { asShare, change, gainOf } from "./changes";
 import { describeQueries } from "./describe-queries";
-import { changesFigure, nearScenarios, sensitivityFigure } from "./reranking-figures";
-import { HOLD_TOGETHER, inQuotes, jointAssumptions, row, standings } from "./standings";
+import { nearScenarios, sensitivityFigure } from "./reranking-figures";
+import { againstOneAnother, changesFigure, inQuotes, jointAssumptions, standings } from "./standings";
 
 /** What the log's rows earn. */
 export type Earned = "clicks" | "reward";
@@ -36,8 +43,6 @@ const SERVED = "the served ranking";
 const DCG =
   "DCG scores how high the items that appeal are placed, with position bias taken out of their appeal.";
 
-const brief = (value: number): string => significant(value, 3);
-const capital = (text: string): string => text[0].toUpperCase() + text.slice(1);
 const dcgChange = ({ dcg }: RankerResult): Estimate => asShare(dcg.difference, dcg.logged.estimate);
 
 function basisOf(result: RankerResult): Fact {
@@ -75,61 +80,70 @@ function summarise(result: RankerResult, earned: Earned): string {
       : "";
   const floor = result.unserved.slots > 0 ? " That counts nothing for items that were never served." : "";
   return (
-    `${earned} per ${unit} would have gone from ${brief(logged.estimate)} to ${brief(target.estimate)}: ` +
+    `${earned} per ${unit} would have gone from ${threeDigits(logged.estimate)} to ${threeDigits(target.estimate)}: ` +
     `a change of ${estimated(gainOf(result), change)}.${floor}${leftOut}`
   );
 }
 
 /** What must be read before the figures. */
-function caution({ assumptions }: RankerResult, isForced: boolean | undefined): string {
-  const doubt = assumptions.find(({ code }) => code === "steeper-than-clicks");
-  return (isForced ? `${FORCED} ` : "") + (doubt ? `${doubt.message} ` : "");
+function doubtIn({ assumptions }: RankerResult): string | undefined {
+  return assumptions.find(({ code }) => code === "steeper-than-clicks")?.message;
+}
+
+function gainsFigure(targets: (RankerResult & { name: string })[], earned: Earned): Block {
+  const x: Axis = { title: `Change in ${earned}`, unit: "percent" };
+  return changesFigure(
+    { name: "estimates", title: "Against the served ranking", noun: "ranking", x },
+    targets.map((target) => [target.name, gainOf(target)]),
+  );
 }
 
 function overFeeds({ feeds, unit }: RankerResult, earned: Earned): string {
-  return `${capital(earned)} per ${unit}, over ${counted(feeds, unit)}`;
+  return `${capitalised(earned)} per ${unit}, over ${counted(feeds, unit)}`;
 }
 
 export function describeReranking(result: RankerResult, earned: Earned): Part {
   const { logged, target, dcg, unit, verdict, name } = result;
   const label = name === undefined ? "Re-ranked" : shortened(name, 30);
-  const values = (served: Estimate, reranked: Estimate, gain: Estimate): Block =>
-    table(
-      ["", "Estimate", intervalName(gain.interval)],
-      [row("As served", served, significant), row(label, reranked, significant), row("Change", gain, change)],
-    );
+  const values = (served: Estimate, reranked: Estimate, gain: Estimate): Block => {
+    const both = estimatesTable(["", "Estimate"], significant, [
+      ["As served", served],
+      [label, reranked],
+    ]);
+    both.rows.push(["Change", change(gain.estimate), range(gain.interval, change)]);
+    return both;
+  };
   const outcome = {
     better: `would have earned more ${earned} than ${SERVED}`,
     worse: `would have earned ${earned === "clicks" ? "fewer" : "less"} ${earned} than ${SERVED}`,
     inconclusive: `is not clearly better or worse than ${SERVED}`,
   }[verdict];
-  return {
-    standing: result.forced ? "forced" : "answer",
+  return answerPart({
+    forced: result.forced,
     headline: `${name === undefined ? "The new ranking" : inQuotes(name)} ${outcome}.`,
-    finding: caution(result, result.forced) + capital(summarise(result, earned)),
+    finding: [doubtIn(result), capitalised(summarise(result, earned))],
     highlights: [
       highlight(`Change in ${earned}`, gainOf(result), change),
-      highlight(`As served, per ${unit}`, logged, brief),
-      highlight(`${label}, per ${unit}`, target, brief),
+      highlight(`As served, per ${unit}`, logged, threeDigits),
+      highlight(`${label}, per ${unit}`, target, threeDigits),
     ],
     sections: [
-      {
-        heading: overFeeds(result, earned),
-        blocks: [
-          changesFigure([{ ...result, name: label }], earned),
-          values(logged, target, gainOf(result)),
-          facts(basisOf(result), ...gapsOf(result)),
-        ],
-      },
-      {
-        heading: `Debiased DCG per ${unit}`,
-        blocks: [values(dcg.logged, dcg.target, dcgChange(result)), detail(paragraph(DCG))],
-      },
-      ...describeQueries(result),
-      ...describeSensitivity(result, earned),
+      section(
+        overFeeds(result, earned),
+        gainsFigure([{ ...result, name: label }], earned),
+        values(logged, target, gainOf(result)),
+        facts(basisOf(result), ...gapsOf(result)),
+      ),
+      section(
+        `Debiased DCG per ${unit}`,
+        values(dcg.logged, dcg.target, dcgChange(result)),
+        detail(paragraph(DCG)),
+      ),
+      describeQueries(result),
+      describeSensitivity(result, earned),
     ],
     assumptions: result.assumptions,
-  };
+  });
 }
 
 export function describeRerankings({ targets, differences }: ComparedRankers, earned: Earned): Part {
@@ -140,93 +154,58 @@ export function describeRerankings({ targets, differences }: ComparedRankers, ea
     several: "rankings",
   });
   const { logged, unit } = leader;
-  const interval = intervalName(logged.interval);
-  const isForced = judged.some(({ forced }) => forced);
   const ranked = [...judged].sort((a, b) => a.cost.estimate - b.cost.estimate);
   const notes = facts(
     ["As served", estimated(logged, significant)],
     basisOf(leader),
     ...targets.flatMap((target): Fact[] => {
-      const lines =
-        target.status === "ok"
-          ? gapsOf(target).map(([, text]) => text)
-          : [`${target.message} (${target.reason})`];
+      const lines = target.status === "ok" ? gapsOf(target).map(([, text]) => text) : [explained(target)];
       return lines.length > 0 ? [[shortened(target.name, 20), lines.join(". ")]] : [];
     }),
   );
-  const pairs = table(
-    ["First against second", "Change", interval, "Verdict"],
-    differences.map((each) => [
-      ...row(`${shortened(each.a, 20)} vs ${shortened(each.b, 20)}`, asShare(each, logged.estimate), change),
-      each.verdict,
-    ]),
+  const gains = estimatesTable(
+    ["Ranking", "Change", "Verdict"],
+    change,
+    ranked.map((target) => [shortened(target.name, 30), gainOf(target), target.verdict]),
   );
-  return {
-    standing: isForced ? "forced" : "answer",
+  const dcgs = estimatesTable(
+    ["Ranking", "Change"],
+    change,
+    ranked.map((target) => [shortened(target.name, 30), dcgChange(target)]),
+  );
+  const pairs = differences.map((each) => ({ ...each, ...asShare(each, logged.estimate) }));
+  return answerPart({
+    forced: judged.some(({ forced }) => forced),
     headline,
-    finding: `${caution(leader, isForced)}With ${inQuotes(leader.name)}, ${summarise(leader, earned)}`,
+    finding: [doubtIn(leader), `With ${inQuotes(leader.name)}, ${summarise(leader, earned)}`],
     highlights: ranked
       .slice(0, 3)
       .map((target) =>
         highlight(`${shortened(target.name, 30)}: change in ${earned}`, gainOf(target), change),
       ),
     sections: [
-      {
-        heading: overFeeds(leader, earned),
-        blocks: [
-          changesFigure(ranked, earned),
-          table(
-            ["Ranking", "Change", interval, "Verdict"],
-            ranked.map((target) => [
-              ...row(shortened(target.name, 30), gainOf(target), change),
-              target.verdict,
-            ]),
-          ),
-          notes,
-        ],
-      },
-      ...(differences.length > 0
-        ? [
-            {
-              heading: "Against one another",
-              blocks: [
-                pairs,
-                paragraph(`Each change is a share of the ${earned} as served. ${HOLD_TOGETHER}`),
-              ],
-            },
-          ]
-        : []),
-      {
-        heading: `Debiased DCG per ${unit}`,
-        blocks: [
-          table(
-            ["Ranking", "Change", interval],
-            ranked.map((target) => row(shortened(target.name, 30), dcgChange(target), change)),
-          ),
-          detail(paragraph(DCG)),
-        ],
-      },
-      ...describeQueries(leader),
-      ...describeSensitivity(leader, earned),
+      section(overFeeds(leader, earned), gainsFigure(ranked, earned), gains, notes),
+      againstOneAnother(pairs, change, `Each change is a share of the ${earned} as served.`),
+      section(`Debiased DCG per ${unit}`, dcgs, detail(paragraph(DCG))),
+      describeQueries(leader),
+      describeSensitivity(leader, earned),
     ],
     assumptions: jointAssumptions(judged),
-  };
+  });
 }
 
-function describeSensitivity(result: RankerResult, earned: Earned): Section[] {
+function describeSensitivity(result: RankerResult, earned: Earned): Some<Section> {
   const { bySeverity, verdictFlips, name } = result;
-  if (bySeverity.length === 0) return [];
+  if (bySeverity.length === 0) return undefined;
   const shown = nearScenarios(result).filter(({ severity }) => SEVERITIES_SHOWN.includes(severity));
   const inLine = table(
     ["Severity", ...shown.map(({ severity }) => fixed(severity, 1))],
     [["Change", ...shown.map((scenario) => change(gainOf(scenario).estimate))]],
   );
-  const inFull = table(
-    ["Severity", "Change", intervalName(result.cost.interval), "Verdict"],
-    shown.map((scenario) => [
-      ...row(fixed(scenario.severity, 1), gainOf(scenario), change),
-      scenario.verdict,
-    ]),
+  const inFull = estimatesTable(
+    ["Severity", "Change", "Verdict"],
+    change,
+    shown.map((scenario) => [fixed(scenario.severity, 1), gainOf(scenario), scenario.verdict]),
   );
   const last = bySeverity[bySeverity.length - 1];
   const flips = verdictFlips.map(({ severity, from, to }) => `from ${from} to ${to} at ${fixed(severity)}`);
@@ -234,10 +213,12 @@ function describeSensitivity(result: RankerResult, earned: Earned): Section[] {
     flips.length === 0
       ? `The verdict is "${last.verdict}" at every severity above 0, up to ${last.severity}.`
       : `As severity rises, the verdict turns ${flips.join(", then ")}.`;
-  return [
-    {
-      heading: `${name === undefined ? "Under" : `${inQuotes(name)} under`} other severities`,
-      blocks: [sensitivityFigure(result, earned), summary(inLine), detail(inFull), paragraph(sentence)],
-    },
-  ];
+  const heading = `${name === undefined ? "Under" : `${inQuotes(name)} under`} other severities`;
+  return section(
+    heading,
+    sensitivityFigure(result, earned),
+    summary(inLine),
+    detail(inFull),
+    paragraph(sentence),
+  );
 }

@@ -1,27 +1,7 @@
 import type { RankerResult } from "@feedaudit/audit";
 import { type Block, figure } from "../document";
-import { intervalName } from "../format";
+import { pointAt } from "../figures/chart";
 import { gainOf } from "./changes";
-
-export function changesFigure(targets: (RankerResult & { name: string })[], earned: string): Block {
-  const rows = targets.map((target) => {
-    const { estimate, interval } = gainOf(target);
-    return { label: target.name, values: [estimate], interval };
-  });
-  return figure({
-    name: "estimates",
-    title: "Against the served ranking",
-    caption:
-      `The change, with its ${intervalName(targets[0].cost.interval)}. Right of the dashed line a ranking gains, and left of ` +
-      "it, it loses. One whose interval crosses the line may do either.",
-    chart: {
-      kind: "dots",
-      x: { title: `Change in ${earned}`, unit: "percent" },
-      rows,
-      markers: [{ axis: "x", value: 0, label: "" }],
-    },
-  });
-}
 
 /** The change grows without bound as severity rises, so the sweep is shown only while it is near the answer. */
 export function nearScenarios({ bySeverity, cost }: RankerResult): RankerResult["bySeverity"] {
@@ -31,10 +11,7 @@ export function nearScenarios({ bySeverity, cost }: RankerResult): RankerResult[
 }
 
 export function sensitivityFigure(result: RankerResult, earned: string): Block {
-  const points = nearScenarios(result).map((scenario) => {
-    const { estimate, interval } = gainOf(scenario);
-    return { x: scenario.severity, y: estimate, interval };
-  });
+  const points = nearScenarios(result).map((scenario) => pointAt(scenario.severity, gainOf(scenario)));
   return figure({
     name: "cost-by-severity",
     title: "The change under other severities",

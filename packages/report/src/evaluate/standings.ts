@@ -1,21 +1,14 @@
 import type { Assumption, Estimate, Verdict } from "@feedaudit/audit";
-import { range, shortened } from "../format";
+import { type Block, estimatesTable, figure, paragraph, type Section, section } from "../document";
+import { type Axis, dotRow } from "../figures/chart";
+import { type Estimated, intervalName, listed, type Some, sentences, shortened, type Write } from "../format";
 
 export const inQuotes = (name: string): string => `"${shortened(name, 40)}"`;
 
 /** `"a", "b" or "c"`, or their number where a headline could not hold them. */
 export function inWords(names: readonly string[], joiner: "and" | "or", several: string = "others"): string {
   if (names.length > 3) return `${names.length} ${several}`;
-  const quoted = names.map(inQuotes);
-  return [quoted.slice(0, -1).join(", "), quoted.at(-1)].filter(Boolean).join(` ${joiner} `);
-}
-
-export function row(
-  name: string,
-  { estimate, interval }: Pick<Estimate, "estimate" | "interval">,
-  write: (value: number) => string,
-): string[] {
-  return [name, write(estimate), range(interval, write)];
+  return listed(names.map(inQuotes), Infinity, joiner);
 }
 
 interface Candidate {
@@ -77,5 +70,40 @@ export function jointAssumptions(targets: { name: string; assumptions: Assumptio
   });
 }
 
-export const HOLD_TOGETHER =
+const HOLD_TOGETHER =
   "Among several candidates, one looks best by luck. So the intervals of all changes are widened until they hold together.";
+
+/** Each pair of candidates. `unit` says what a change is counted in, where the heading does not. */
+export function againstOneAnother(
+  differences: (Estimated & { a: string; b: string; verdict: Verdict })[],
+  write: Write,
+  unit?: string,
+): Some<Section> {
+  if (differences.length === 0) return undefined;
+  const pairs = estimatesTable(
+    ["First against second", "Change", "Verdict"],
+    write,
+    differences.map((each) => [`${shortened(each.a, 20)} vs ${shortened(each.b, 20)}`, each, each.verdict]),
+  );
+  return section("Against one another", pairs, paragraph(sentences(unit, HOLD_TOGETHER)));
+}
+
+/** Each candidate's change from what it would replace. `noun` is what a candidate is. */
+export function changesFigure(
+  { name, title, noun, x }: { name: string; title: string; noun: string; x: Axis },
+  changes: [label: string, Estimated][],
+): Block {
+  return figure({
+    name,
+    title,
+    caption:
+      `Each change with its ${intervalName(changes[0][1].interval)}. Right of the dashed line a ${noun} gains, and left of it, ` +
+      "it loses. One whose interval crosses the line may do either.",
+    chart: {
+      kind: "dots",
+      x,
+      rows: changes.map(([label, change]) => dotRow(label, change)),
+      markers: [{ axis: "x", value: 0, label: "" }],
+    },
+  });
+}

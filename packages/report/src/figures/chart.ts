@@ -1,4 +1,5 @@
 import type { Interval } from "@feedaudit/audit";
+import type { Estimated } from "../format";
 
 /** What a figure shows, as plain data. It costs next to nothing until it is drawn. */
 export type Chart = LineChart | DotChart | Histogram | SlotChart;
@@ -73,6 +74,14 @@ export interface Histogram {
 export interface SlotChart {
   kind: "slots";
   slots: { label: string; attention: number; shade: number }[];
+}
+
+export function pointAt(x: number, { estimate, interval }: Estimated): Point {
+  return { x, y: estimate, interval };
+}
+
+export function dotRow(label: string, { estimate, interval }: Estimated): DotChart["rows"][number] {
+  return { label, values: [estimate], interval };
 }
 
 /** The values of z that a test at the 5% level does not reject. */

@@ -1,7 +1,16 @@
 import type { GroupComparison, Source } from "@feedaudit/audit";
-import type { Highlight } from "../document";
-import { count, estimated, highlight, intervalName, pValue, range } from "../format";
-import { across, capitalised, FIGURES, figureName, listKeys } from "./wording";
+import {
+  bracketed,
+  capitalised,
+  count,
+  estimated,
+  type Highlight,
+  highlight,
+  intervalName,
+  pValue,
+  type Some,
+} from "../format";
+import { across, FIGURES, figureName, listKeys } from "./wording";
 
 const DETAILED = 4;
 
@@ -52,9 +61,7 @@ function describeComparison(comparison: GroupComparison): string {
       : `of at most ${write(spread.interval.high)}, the top of its ${intervalName(spread.interval)}`;
   const apart = standOut
     .slice(0, DETAILED)
-    .map(
-      ({ key, difference: gap }) => `${named(key)} by ${write(gap.estimate)} (${range(gap.interval, write)})`,
-    );
+    .map(({ key, difference: gap }) => `${named(key)} by ${bracketed(gap, write)}`);
   const more = standOut.length > DETAILED ? `, and so do ${count(standOut.length - DETAILED)} more` : "";
   return (
     `${seen} With their noise taken out, they lie about ${write(mean)} with a standard deviation ${real}.` +
@@ -75,13 +82,13 @@ function againstServed(comparisons: GroupComparison[]): string | false {
 }
 
 /** Of many comparisons, only those that found a difference are spelt out. */
-export function comparisonFinding(comparisons: GroupComparison[]): string {
+export function comparisonFinding(comparisons: GroupComparison[]): Some<string> {
   const namesTargets = comparisons.some(({ of }) => of !== comparisons[0].of);
   const told =
     comparisons.length <= DETAILED
       ? comparisons
       : comparisons.filter(({ verdict }) => verdict === "differ").slice(0, DETAILED);
-  const sentences = told.map((comparison) => {
+  const accounts = told.map((comparison) => {
     const about = [namesTargets ? comparison.of : undefined, comparison.within].filter(
       (name) => name !== undefined,
     );
@@ -89,15 +96,13 @@ export function comparisonFinding(comparisons: GroupComparison[]): string {
   });
   const differing = comparisons.filter(({ verdict }) => verdict === "differ").length;
   return [
-    ...sentences,
+    accounts,
     againstServed(comparisons),
     comparisons.length > 1 &&
       `Of ${count(comparisons.length)} comparisons, ${count(differing)} found a difference, allowing for their number.`,
     comparisons.some(({ sharesCurve }) => sharesCurve) &&
       "The figures rest on one curve, whose error moves them together, so they can differ though their intervals overlap.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+  ];
 }
 
 export function comparisonHighlights(comparisons: GroupComparison[]): Highlight[] {

@@ -1,11 +1,11 @@
 import type { GroupComparison, GroupFindings, Source } from "@feedaudit/audit";
-import { FORCED, type Part, type Section } from "../document";
-import { count, counted } from "../format";
+import { answerPart, type Part, type Section, section } from "../document";
+import { capitalised, count, counted } from "../format";
 import { comparisonFinding, comparisonHeadline, comparisonHighlights } from "./describe-comparisons";
 import { groupChart } from "./group-chart";
 import { commonAssumptions, eachGroup, groupNotes } from "./group-notes";
 import { groupTable } from "./group-table";
-import { across, capitalised, figureName, groupNoun } from "./wording";
+import { across, figureName, groupNoun } from "./wording";
 
 export type Grouped<Result> = {
   source: Source;
@@ -22,13 +22,11 @@ function figureSections(
   const split = [columns.by?.[0], periods?.every].filter(Boolean).join(" and ") || "group";
   return [...new Set(comparisons.map(({ of }) => of))].map((of, index) => {
     const own = comparisons.filter((comparison) => comparison.of === of);
-    return {
-      heading: `${capitalised(figureName(own[0]))}, by ${split}`,
-      blocks: [
-        groupChart(own, index === 0 ? "groups" : `groups-${index + 1}`, source),
-        ...groupTable(own, capitalised(groupNoun(source)), notes),
-      ],
-    };
+    return section(
+      `${capitalised(figureName(own[0]))}, by ${split}`,
+      groupChart(own, index === 0 ? "groups" : `groups-${index + 1}`, source),
+      groupTable(own, capitalised(groupNoun(source)), notes),
+    );
   });
 }
 
@@ -47,12 +45,11 @@ export function describeGroups<Result>(
     ]),
   );
   const assumptions = commonAssumptions(parts);
-  const isForced = parts.some(({ standing }) => standing === "forced");
   const isRefused = parts.every(({ standing }) => standing === "refusal");
   const isCompared = comparisons.length > 0;
   const all = counted(parts.length, noun);
-  return {
-    standing: isRefused ? "refusal" : isForced ? "forced" : "answer",
+  const part = answerPart({
+    forced: parts.some(({ standing }) => standing === "forced"),
     headline: isCompared
       ? comparisonHeadline(comparisons, source)
       : parts.length === 1
@@ -61,19 +58,16 @@ export function describeGroups<Result>(
           ? `None of the ${all} has an answer.`
           : `Each of the ${all} has its own result.`,
     finding: [
-      isForced && FORCED,
       isCompared
         ? comparisonFinding(comparisons)
         : `Nothing is compared ${across(source)}, since no two have a figure with an interval.`,
       refused.length > 0 &&
         `${count(refused.length)} of ${all} had a refusal, and may differ in ways that this cannot show.`,
-    ]
-      .filter(Boolean)
-      .join(" "),
+    ],
     highlights: comparisonHighlights(comparisons),
     sections: [
-      ...figureSections(comparisons, source, notes),
-      ...groupNotes(parts, { comparisons, refused }, assumptions, noun),
+      figureSections(comparisons, source, notes),
+      groupNotes(parts, { comparisons, refused }, assumptions, noun),
       eachGroup(
         parts,
         assumptions.filter(({ groups: some, of }) => some === of),
@@ -85,5 +79,6 @@ export function describeGroups<Result>(
       code,
       message: some < of ? `${message} (${count(some)} of ${counted(of, noun)})` : message,
     })),
-  };
+  });
+  return isRefused ? { ...part, standing: "refusal" } : part;
 }

@@ -1,6 +1,6 @@
 import type { GroupComparison, GroupValue, Source } from "@feedaudit/audit";
 import { type Figure, figure } from "../document";
-import type { Axis, Chart, Marker, Series } from "../figures/chart";
+import { type Axis, type Chart, dotRow, type Marker, pointAt, type Series } from "../figures/chart";
 import { count, intervalName, shortened } from "../format";
 import { ownKey } from "./describe-comparisons";
 import { FIGURES, keyName } from "./wording";
@@ -43,11 +43,7 @@ function throughTime(
   const series = comparisons.map(
     (comparison): Series => ({
       name: shortened(comparison.within === undefined ? y.title : `${by} ${keyName(comparison.within)}`, 22),
-      points: comparison.values.map(({ key, estimate, interval }) => ({
-        x: xOf(key, comparison),
-        y: estimate,
-        interval,
-      })),
+      points: comparison.values.map((value) => pointAt(xOf(value.key, comparison), value)),
     }),
   );
   const starts = [...new Set(series.flatMap(({ points }) => points.map(({ x }) => x)))]
@@ -69,7 +65,7 @@ function throughTime(
 function inOrderOfSize(comparison: GroupComparison, y: Axis, markers: Marker[]): Chart {
   const sorted = comparison.values.toSorted((a, b) => a.estimate - b.estimate);
   const places = new Map(sorted.map(({ key }, at) => [key, at + 1]));
-  const points = sorted.map(({ estimate, interval }, at) => ({ x: at + 1, y: estimate, interval }));
+  const points = sorted.map((value, at) => pointAt(at + 1, value));
   const series = [
     { name: y.title, points },
     ...standingOut([comparison], (key) => places.get(key) as number),
@@ -78,11 +74,7 @@ function inOrderOfSize(comparison: GroupComparison, y: Axis, markers: Marker[]):
 }
 
 function asRows(values: GroupValue[], x: Axis, markers: Marker[]): Chart {
-  const rows = values.map(({ key, estimate, interval }) => ({
-    label: keyName(key),
-    values: [estimate],
-    interval,
-  }));
+  const rows = values.map((value) => dotRow(keyName(value.key), value));
   return { kind: "dots", x, rows, markers: markers.map((marker) => ({ ...marker, axis: "x" })) };
 }
 

@@ -7,10 +7,11 @@ import {
   type Part,
   paragraph,
   type Section,
+  section,
   summary,
 } from "../document";
-import { count, counted, shortened } from "../format";
-import { MOST_LINES } from "./group-table";
+import { counted, shortened } from "../format";
+import { MOST_LINES, unlisted } from "./group-table";
 import { keyName, listKeys } from "./wording";
 
 export type KeyedPart = Part & { key: string };
@@ -86,7 +87,7 @@ export function groupNotes(
   const refusals = refused.map(({ key, reason, message }) => ({ label: reason, key, text: message }));
   return Object.entries({ Refused: refusals, "Warnings, and what only some assume": warnings })
     .filter(([, notes]) => notes.length > 0)
-    .map(([heading, notes]) => ({ heading, blocks: [facts(...gather(notes, noun))] }));
+    .map(([heading, notes]) => section(heading, facts(...gather(notes, noun))));
 }
 
 /** Each group's own finding. With `isAll`, no table lists the groups, so a terminal shows more of them. */
@@ -100,14 +101,11 @@ export function eachGroup(parts: KeyedPart[], common: Assumption[], noun: string
     ];
     return { name: keyName(part.key), summary: part.headline, blocks };
   });
-  const listed = isAll || parts.length <= FEW_GROUPS ? folds.slice(-MOST_LINES) : [];
-  const earlier = `${count(parts.length - listed.length)} more are on the page and in the JSON.`;
-  return {
-    heading: `Each ${noun} on its own`,
-    blocks: [
-      { kind: "folds", folds },
-      summary(facts(...listed.map(({ name, summary: text }): Fact => [shortened(name, 26), text]))),
-      ...(isAll && listed.length < parts.length ? [summary(paragraph(earlier))] : []),
-    ],
-  };
+  const shown = isAll || parts.length <= FEW_GROUPS ? folds.slice(-MOST_LINES) : [];
+  return section(
+    `Each ${noun} on its own`,
+    { kind: "folds", folds },
+    summary(facts(...shown.map(({ name, summary: text }): Fact => [shortened(name, 26), text]))),
+    isAll && unlisted(parts.length - shown.length),
+  );
 }

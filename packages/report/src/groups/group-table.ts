@@ -1,6 +1,6 @@
 import type { GroupComparison, GroupValue } from "@feedaudit/audit";
 import { type Block, detail, paragraph, summary, table } from "../document";
-import { count, intervalName, range, shortened } from "../format";
+import { count, intervalName, range, type Some, shortened } from "../format";
 import { FIGURES, keyName } from "./wording";
 
 /** What a terminal shows of a long list. */
@@ -28,7 +28,7 @@ export function groupTable(
   comparisons: GroupComparison[],
   heading: string,
   notes: ReadonlyMap<string, string | undefined>,
-): Block[] {
+): Some<Block> {
   const [{ figure, values: some }] = comparisons;
   const { label, write } = FIGURES[figure];
   const values = new Map(comparisons.flatMap((each) => each.values).map((value) => [value.key, value]));
@@ -50,21 +50,16 @@ export function groupTable(
   );
   const shown = keys.filter((key) => chosen.has(key));
   const strip = strips(shown.flatMap((key) => values.get(key) ?? []));
-  const columns = [heading, label, intervalName(some[0].interval)];
-  const rest = `${count(keys.length - shown.length)} more are on the page and in the JSON.`;
+  const columns = [heading, label, intervalName(some[0].interval), ""];
+  const onPage = keys.map((key) => row(key, keyName(key)));
+  const onScreen = shown.map((key) => row(key, shortened(keyName(key), LONGEST_KEY), strip));
   return [
-    detail(
-      table(
-        [...columns, ""],
-        keys.map((key) => row(key, keyName(key))),
-      ),
-    ),
-    summary(
-      table(
-        [...columns, ""],
-        shown.map((key) => row(key, shortened(keyName(key), LONGEST_KEY), strip)),
-      ),
-    ),
-    ...(shown.length < keys.length ? [summary(paragraph(rest))] : []),
+    detail(table(columns, onPage)),
+    summary(table(columns, onScreen)),
+    unlisted(keys.length - shown.length),
   ];
+}
+
+export function unlisted(groups: number): Some<Block> {
+  return groups > 0 && summary(paragraph(`${count(groups)} more are on the page and in the JSON.`));
 }

@@ -1,5 +1,5 @@
 import type { FigureName, GroupComparison, Source } from "@feedaudit/audit";
-import { count, fixed, percent, shortened, significant } from "../format";
+import { listed, percent, shortened, threeDigits, threePlaces, type Write } from "../format";
 
 const KEYS_NAMED = 8;
 const LONGEST_KEY = 30;
@@ -8,38 +8,27 @@ interface FigureWording {
   noun: string;
   /** For a column or an axis. */
   label: string;
-  write: (value: number) => string;
+  write: Write;
   unit?: "percent";
   /** Set where 0 is what was served. */
   isChange?: true;
 }
 
-const decimals = (value: number): string => fixed(value, 3);
-
 export const FIGURES: Record<FigureName, FigureWording> = {
-  severity: { noun: "the severity of position bias", label: "Severity", write: decimals },
-  display: { noun: "the severity from display", label: "Severity", write: decimals },
-  exposed: { noun: "exposed diversity", label: "Exposed diversity", write: decimals },
-  displayed: { noun: "displayed diversity", label: "Displayed diversity", write: decimals },
-  relevance: { noun: "the relevance of what is looked at", label: "Clicks per look", write: decimals },
+  severity: { noun: "the severity of position bias", label: "Severity", write: threePlaces },
+  display: { noun: "the severity from display", label: "Severity", write: threePlaces },
+  exposed: { noun: "exposed diversity", label: "Exposed diversity", write: threePlaces },
+  displayed: { noun: "displayed diversity", label: "Displayed diversity", write: threePlaces },
+  relevance: { noun: "the relevance of what is looked at", label: "Clicks per look", write: threePlaces },
   cost: { noun: "the cost", label: "Cost in clicks", write: percent, unit: "percent", isChange: true },
   gain: { noun: "the effect", label: "Change", write: percent, unit: "percent", isChange: true },
-  difference: {
-    noun: "the effect",
-    label: "Change",
-    write: (value) => significant(value, 3),
-    isChange: true,
-  },
+  difference: { noun: "the effect", label: "Change", write: threeDigits, isChange: true },
 };
 
 /** "the cost of a floor of 0.7". A measure of diversity is the same throughout, and goes unnamed. */
 export function figureName({ figure, of }: GroupComparison): string {
   const { noun, isChange } = FIGURES[figure];
   return isChange ? `${noun} of ${of ?? "the target"}` : noun;
-}
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** What one group is. */
@@ -58,7 +47,8 @@ export function keyName(key: string): string {
 
 /** "a, b and 3 more". */
 export function listKeys(keys: readonly string[], most: number = KEYS_NAMED): string {
-  const names = keys.slice(0, most).map((key) => shortened(keyName(key), LONGEST_KEY));
-  if (keys.length > most) names.push(`${count(keys.length - most)} more`);
-  return names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : names[0];
+  return listed(
+    keys.map((key) => shortened(keyName(key), LONGEST_KEY)),
+    most,
+  );
 }

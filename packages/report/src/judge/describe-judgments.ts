@@ -1,17 +1,18 @@
 import type { JudgmentReport, JudgmentResult, JudgmentSummary, WrittenJudgments } from "@feedaudit/audit";
-import { describeGuarded } from "../describe-written";
 import {
+  answerPart,
   type Document,
   detail,
-  FORCED,
+  type Fact,
   facts,
   type Part,
   refusalPart,
   type Section,
+  section,
   table,
 } from "../document";
-import { count, counted, fixed, percent, ratio } from "../format";
-import { logDocument } from "../log-document";
+import { count, counted, fixed, percent, ratio, sentences } from "../format";
+import { describeFile, logDocument } from "../log-document";
 import { describeOpportunities } from "./describe-opportunities";
 import { gradesFigure, looksFigure } from "./judgment-figures";
 
@@ -25,23 +26,23 @@ const FORMAT_NAMES = {
 
 /** How relevant a log's results are, and which of them are out of place. */
 export function describeJudgments(report: JudgmentReport): Document {
-  const document = logDocument<JudgmentResult>("Judgments", report, describeResult);
-  if (report.written.length === 0) return document;
-  const files = report.written.map((file) => [FORMAT_NAMES[file.format], describeFile(file)] as const);
-  return { ...document, input: [...document.input, { heading: "Written", blocks: [facts(...files)] }] };
+  return logDocument<JudgmentResult>(
+    "Judgments",
+    report,
+    describeResult,
+    report.written.map(describeWritten),
+  );
 }
 
-function describeFile(file: WrittenJudgments): string {
-  const { path, rows, guardedCells, encoded, clippedRows, maxWeight, rowsLeftOut } = file;
-  return [
-    `${path} (${counted(rows, "row")}).`,
-    guardedCells && describeGuarded(guardedCells),
+function describeWritten(file: WrittenJudgments): Fact {
+  const { format, encoded, clippedRows, maxWeight, rowsLeftOut } = file;
+  const text = sentences(
+    describeFile(file),
     encoded && `Each ${encoded.join(" and ")} has its whitespace, % and # percent-encoded.`,
     clippedRows && `The weight was cut to ${maxWeight} on ${counted(clippedRows, "row")}.`,
     rowsLeftOut && `It lacks ${counted(rowsLeftOut, "row")} from crawlers, or with no known exposure.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  );
+  return [FORMAT_NAMES[format], text];
 }
 
 function describeBasis({ basis }: JudgmentSummary): string {
@@ -62,22 +63,20 @@ function describeEvidence(result: JudgmentSummary): Section {
     count(judged),
     count(leanOnPrior),
   ]);
-  return {
-    heading: "Relevance, the chance of a click once looked at",
-    blocks: [
-      facts(
-        ["Looks", describeBasis(result)],
-        ["Grades", `${edges.join(", ")}.`],
-        unexposedRows > 0 && [
-          "Unused",
-          `${counted(unexposedRows, "impression")} at ranks of unknown exposure.`,
-        ],
-      ),
-      detail(table(["Grade", "From", "Judged", "Lean on the prior"], rows)),
-      gradesFigure(result),
-      ...(basis.source === "posited" ? [] : [looksFigure(basis.curve)]),
-    ],
-  };
+  return section(
+    "Relevance, the chance of a click once looked at",
+    facts(
+      ["Looks", describeBasis(result)],
+      ["Grades", `${edges.join(", ")}.`],
+      unexposedRows > 0 && [
+        "Unused",
+        `${counted(unexposedRows, "impression")} at ranks of unknown exposure.`,
+      ],
+    ),
+    detail(table(["Grade", "From", "Judged", "Lean on the prior"], rows)),
+    gradesFigure(result),
+    basis.source !== "posited" && looksFigure(basis.curve),
+  );
 }
 
 function describeResult(result: JudgmentResult): Part {
@@ -89,25 +88,22 @@ function describeResult(result: JudgmentResult): Part {
       ? counted(judged, "item")
       : `${counted(judged, "result")} of ${count(queries)} ${queries === 1 ? "query" : "queries"}`;
   const leaning = percent(leanOnPrior / judged, 0);
-  return {
-    standing: forced ? "forced" : "answer",
+  return answerPart({
+    forced,
     headline: `Judged ${subject}: ${count(buried.count)} good but buried, ${count(poorOnTop.count)} poor but on top.`,
     finding: [
-      forced && FORCED,
       `${count(leanOnPrior)} (${leaning}) were seen too seldom to be judged on their own clicks. They lean on a prior, which follows where the ranker puts them.`,
       onlyClickedFeeds &&
         "Feeds without a click are missing, so the level of relevance is rough: use it to compare.",
       buried.count + poorOnTop.count + result.queryGains.length > 0 &&
         "“Clicks to gain” shows where to look first. To value a new order, evaluate it.",
-    ]
-      .filter(Boolean)
-      .join(" "),
+    ],
     highlights: [
       { label: "Judged", value: count(judged), note: `${leaning} lean on the prior` },
       { label: "Good but buried", value: count(buried.count) },
       { label: "Poor but on top", value: count(poorOnTop.count) },
     ],
-    sections: [describeEvidence(result), ...describeOpportunities(result)],
+    sections: [describeEvidence(result), describeOpportunities(result)],
     assumptions,
-  };
+  });
 }

@@ -1,6 +1,6 @@
 import type { JudgmentSummary, Misplaced } from "@feedaudit/audit";
-import { type Block, detail, paragraph, type Section, summary, table } from "../document";
-import { count, fixed, range, ratio, shortened } from "../format";
+import { type Block, detail, paragraph, type Section, section, summary, table } from "../document";
+import { bracketed, count, fixed, ratio, type Some, shortened } from "../format";
 import { gainsFigure, misplacedFigure, resultName } from "./judgment-figures";
 
 const ROWS_ON_SCREEN = 3;
@@ -18,7 +18,7 @@ function misplacedTable(results: Misplaced[], rivals: string): Block[] {
   const rows = results.map((result) => [
     resultName(result),
     fixed(result.usualRank, 1),
-    `${ratio(result.relevance)} (${range(result.interval, ratio)})`,
+    bracketed({ estimate: result.relevance, interval: result.interval }, ratio),
     ratio(result.rivalRelevance),
     count(result.clicksToGain),
   ]);
@@ -26,30 +26,32 @@ function misplacedTable(results: Misplaced[], rivals: string): Block[] {
   return ranked([name, "Rank", "Relevance", rivals, "Clicks to gain"], rows);
 }
 
+function describeMisplaced(
+  results: Misplaced[],
+  name: string,
+  heading: string,
+  rivals: string,
+): Some<Section> {
+  if (results.length === 0) return undefined;
+  const rule = `Each of these is clearly ${name === "buried" ? "more" : "less"} relevant than the average of ${rivals.toLowerCase()}. “Clicks to gain” is what it would have added to this log by trading places with such a result.`;
+  const drawn = misplacedFigure(results, { name, title: heading, rivals });
+  return section(heading, detail(paragraph(rule)), drawn, misplacedTable(results, rivals));
+}
+
 /** A section for each list that has an entry. */
-export function describeOpportunities({ buried, poorOnTop, queryGains }: JudgmentSummary): Section[] {
-  const sections: Section[] = [];
-  const sides = [
-    { results: buried.largest, name: "buried", heading: "Good but buried", rivals: "Those on top" },
-    { results: poorOnTop.largest, name: "poor-on-top", heading: "Poor but on top", rivals: "Those below" },
-  ];
-  for (const { results, name, heading, rivals } of sides) {
-    if (results.length === 0) continue;
-    const rule = `Each of these is clearly ${name === "buried" ? "more" : "less"} relevant than the average of ${rivals.toLowerCase()}. “Clicks to gain” is what it would have added to this log by trading places with such a result.`;
-    sections.push({
-      heading,
-      blocks: [
-        detail(paragraph(rule)),
-        misplacedFigure(results, { name, title: heading, rivals }),
-        ...misplacedTable(results, rivals),
-      ],
-    });
-  }
-  if (queryGains.length === 0) return sections;
+export function describeOpportunities({ buried, poorOnTop, queryGains }: JudgmentSummary): Some<Section> {
   const rows = queryGains.map(({ query, results, clicks, clicksToGain }) => [
     query,
     ...[results, clicks, clicksToGain].map(count),
   ]);
-  const blocks = [gainsFigure(queryGains), ...ranked(["Query", "Results", "Clicks", "Clicks to gain"], rows)];
-  return [...sections, { heading: "Queries with most to gain from a better order", blocks }];
+  return [
+    describeMisplaced(buried.largest, "buried", "Good but buried", "Those on top"),
+    describeMisplaced(poorOnTop.largest, "poor-on-top", "Poor but on top", "Those below"),
+    rows.length > 0 &&
+      section(
+        "Queries with most to gain from a better order",
+        gainsFigure(queryGains),
+        ranked(["Query", "Results", "Clicks", "Clicks to gain"], rows),
+      ),
+  ];
 }

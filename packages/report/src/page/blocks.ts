@@ -21,14 +21,12 @@ export function heading(text: string): Markup {
 }
 
 export function sectionMarkup(section: Section, drawn: Drawn): Markup | false {
-  const shown = section.blocks.filter((block) =>
-    block.kind === "figure" ? drawn.has(block) : block.only !== "terminal",
-  );
+  const shown = section.blocks.filter((block) => block.only !== "terminal");
   const blocks = shown.map((block) => markup`${blockMarkup(block, drawn)}\n`);
   return blocks.length > 0 && markup`<section>${heading(section.heading)}\n${blocks}</section>\n`;
 }
 
-export function blockMarkup(block: Block, drawn: Drawn): Markup | undefined {
+export function blockMarkup(block: Block, drawn: Drawn): Markup {
   switch (block.kind) {
     case "paragraph":
       return markup`<p>${block.text}</p>`;
@@ -41,7 +39,7 @@ export function blockMarkup(block: Block, drawn: Drawn): Markup | undefined {
     case "folds":
       return foldsMarkup(block, drawn);
     case "figure":
-      return figureMarkup(block, drawn.get(block));
+      return figureMarkup(block, drawn.get(block) as RenderedFigure);
   }
 }
 
@@ -86,8 +84,7 @@ function tableMarkup({ columns, rows }: Table): Markup {
   return markup`<details><summary>The table, ${counted(rows.length, "row")}</summary>${whole}</details>`;
 }
 
-function figureMarkup({ title, caption }: Figure, drawn: RenderedFigure | undefined): Markup | undefined {
-  if (drawn === undefined) return undefined;
+function figureMarkup({ title, caption }: Figure, drawn: RenderedFigure): Markup {
   const address = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(drawn.svg)}`;
   const save = markup`<a class="save" download="${drawn.fileName}" href="${address}" aria-label="Save as SVG: ${title}">Save as SVG</a>`;
   return markup`<figure>${{ source: drawn.svg }}<figcaption><p>${keepTestsWhole(caption)}</p>${save}</figcaption></figure>`;

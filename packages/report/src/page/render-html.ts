@@ -1,5 +1,6 @@
-import type { Document, Highlight, Part } from "../document";
+import type { Document, Part } from "../document";
 import { drawFigures } from "../figures/render-figures";
+import type { Highlight } from "../format";
 import { type Drawn, heading, keepFlagsWhole, sectionMarkup } from "./blocks";
 import { type Markup, markup } from "./markup";
 import { type Provenance, provenanceMarkup } from "./provenance";

@@ -1,26 +1,33 @@
 import type { PlanReport, PlanResult } from "@feedaudit/audit";
-import { type Document, facts, figure, type Part, refusalPart, type Section, table } from "../document";
+import {
+  type Document,
+  facts,
+  figure,
+  type Part,
+  refusalPart,
+  type Section,
+  section,
+  table,
+} from "../document";
 import { count, counted, fixed, intervalName, ratio } from "../format";
 import { logDocument } from "../log-document";
 
 const TITLE = "Swap experiment";
 
-const NEXT: Section = {
-  heading: "Then",
-  blocks: [
-    facts(
-      [
-        "Serve",
-        "Swap one random pair of neighbours in that share of feeds, as swapNeighbours in @feedaudit/offpolicy does.",
-      ],
-      ["Log", "Each row's rank before the swap, as its planned rank."],
-      [
-        "Audit",
-        "Name that column as the planned rank, and save the audit's JSON. Every other job takes it as its exposure.",
-      ],
-    ),
-  ],
-};
+const NEXT: Section = section(
+  "Then",
+  facts(
+    [
+      "Serve",
+      "Swap one random pair of neighbours in that share of feeds, as swapNeighbours in @feedaudit/offpolicy does.",
+    ],
+    ["Log", "Each row's rank before the swap, as its planned rank."],
+    [
+      "Audit",
+      "Name that column as the planned rank, and save the audit's JSON. Every other job takes it as its exposure.",
+    ],
+  ),
+);
 
 /** How much traffic a swap experiment needs, and what it costs. */
 export function describePlan(report: PlanReport): Document {
@@ -72,7 +79,7 @@ function describeResult({ plan, severityFrom }: PlanResult): Part {
     standing: "answer",
     headline: `Serve about ${feedsNeeded} feeds, with a swap in ${shareOfFeeds(share)} of them.`,
     finding:
-      `That gives an even chance that the ${intervalName({ low: 0, high: 0, level })} on severity is within ±${precision}` +
+      `That gives an even chance that the ${intervalName({ level })} on severity is within ±${precision}` +
       `${days === undefined ? "" : `, and takes about ${duration(days)}`}. It costs ${price}.`,
     highlights: [
       {
@@ -83,38 +90,34 @@ function describeResult({ plan, severityFrom }: PlanResult): Part {
       { label: "Clicks lost", value: shareOfClicks(cost), note: severity === undefined ? "at most" : worst },
     ],
     sections: [
-      {
-        heading: "Planned for",
-        blocks: [
-          facts(
-            [
-              "Traffic",
-              `${ratio(plan.clicksPerFeed)} clicks a feed${feedsPerDay ? `, ${counted(Math.ceil(feedsPerDay), "feed")} a day` : ""}.`,
-            ],
-            ["Severity", basis[severityFrom]],
-          ),
-        ],
-      },
-      {
-        heading: "The same precision at other shares",
-        blocks: [
-          figure({
-            name: "shares",
-            title: "Feeds needed, by the share swapped",
-            caption:
-              "A larger share ends the experiment sooner. It loses more clicks each day, but about as many in all.",
-            chart: {
-              kind: "dots",
-              x: { title: "Feeds to serve, log scale", scale: "log" },
-              rows: alternatives.map((design) => ({
-                label: `${shareOfFeeds(design.share)} swapped`,
-                values: [design.feeds],
-              })),
-            },
-          }),
-          table(["Swapped", "Feeds", ...(days === undefined ? [] : ["Time"]), "Clicks lost"], designs),
-        ],
-      },
+      section(
+        "Planned for",
+        facts(
+          [
+            "Traffic",
+            `${ratio(plan.clicksPerFeed)} clicks a feed${feedsPerDay ? `, ${counted(Math.ceil(feedsPerDay), "feed")} a day` : ""}.`,
+          ],
+          ["Severity", basis[severityFrom]],
+        ),
+      ),
+      section(
+        "The same precision at other shares",
+        figure({
+          name: "shares",
+          title: "Feeds needed, by the share swapped",
+          caption:
+            "A larger share ends the experiment sooner. It loses more clicks each day, but about as many in all.",
+          chart: {
+            kind: "dots",
+            x: { title: "Feeds to serve, log scale", scale: "log" },
+            rows: alternatives.map((design) => ({
+              label: `${shareOfFeeds(design.share)} swapped`,
+              values: [design.feeds],
+            })),
+          },
+        }),
+        table(["Swapped", "Feeds", ...(days === undefined ? [] : ["Time"]), "Clicks lost"], designs),
+      ),
       NEXT,
     ],
     assumptions: plan.assumptions,

@@ -1,6 +1,24 @@
 import type { BestFeed, FeedIntervals, Frontier, SearchResult } from "@feedaudit/audit";
-import { type Document, detail, facts, type Part, refusalPart, type Section, table } from "../document";
-import { counted, fixed, intervalName, percent, range, significant } from "../format";
+import {
+  type Document,
+  detail,
+  facts,
+  type Part,
+  refusalPart,
+  type Section,
+  section,
+  table,
+} from "../document";
+import {
+  counted,
+  fixed,
+  intervalName,
+  percent,
+  range,
+  significant,
+  threeDigits,
+  threePlaces,
+} from "../format";
 import { frontierFigures, sharesFigure, slotsFigure } from "./rank-figures";
 
 /** The problem that `feedaudit rank` was given, its answer, and the frontier if one was asked for. */
@@ -38,7 +56,7 @@ export function describeRank(report: RankReport): Document {
   return {
     title: "The best feed under a diversity floor",
     subject: `${counted(slots, "slot")}, ${counted(relevance.length, "viewpoint")}, ${blind ? "displayed" : "exposed"} ${measure} of at least ${floor}`,
-    input: [{ heading: "Problem", blocks: [problem] }],
+    input: [section("Problem", problem)],
     parts: [
       report.status === "ok"
         ? describeAnswer(report, [describeFeed(report, report.problem), ...describeFrontier(report)])
@@ -55,7 +73,7 @@ const REFUSALS = {
 function describeAnswer(feed: BestFeed & Pick<RankReport, "intervals">, sections: Section[]): Part {
   const { cost, displayed, exposed, floor, blind, optimal, gap, intervals } = feed;
   const open = intervals
-    ? ` The saved curve's error puts its exposed diversity at ${range(intervals.exposed, (end) => fixed(end, 3))}, and its cost at ${range(intervals.cost, percent)} (${intervalName(intervals.cost)}s).`
+    ? ` The saved curve's error puts its exposed diversity at ${range(intervals.exposed, threePlaces)}, and its cost at ${range(intervals.cost, percent)} (${intervalName(intervals.cost)}s).`
     : "";
   const buried = blind && exposed < floor - 1e-9 ? ", which is under the floor: it complies by burying" : "";
   return {
@@ -85,45 +103,39 @@ function describeFeed(feed: BestFeed, { relevance, viewpoints: names }: RankRepo
     feed;
   const diversity = (kind: "displayed" | "exposed"): string =>
     `${fixed(feed[kind], 3)} (as many as ${fixed(effectiveViewpoints[kind], 1)} equal viewpoints)`;
-  const shareRows = relevance.flatMap((value, viewpoint) =>
-    shares.displayed[viewpoint] === 0
-      ? []
-      : [
-          [
-            names?.[viewpoint] ?? String(viewpoint),
-            significant(value, 3),
-            percent(shares.displayed[viewpoint]),
-            percent(shares.exposed[viewpoint]),
-          ],
-        ],
+  const shareRows = relevance
+    .map((value, at) => [
+      names?.[at] ?? String(at),
+      threeDigits(value),
+      percent(shares.displayed[at]),
+      percent(shares.exposed[at]),
+    ])
+    .filter((_, at) => shares.displayed[at] > 0);
+  return section(
+    "Best feed",
+    slotsFigure(feed, relevance, names),
+    facts(
+      [
+        "Viewpoints",
+        names
+          ? `${ranking.map((viewpoint) => names[viewpoint]).join(", ")} (top first)`
+          : `${ranking.join(" ")} (top first, numbered from 0)`,
+      ],
+      ["Displayed", diversity("displayed")],
+      ["Exposed", diversity("exposed")],
+      ["Burial", fixed(feed.burial, 3)],
+      [
+        "Engagement",
+        `${significant(engagement, 5)}, against ${significant(unconstrainedEngagement, 5)} with no floor`,
+      ],
+      stoppedBy !== null && [
+        "Upper bound",
+        `${significant(upperBound, 6)}; the search stopped at its ${stoppedBy.replace("-", " ")}`,
+      ],
+    ),
+    sharesFigure(feed, names),
+    detail(table(["Viewpoint", "Relevance", "Share of slots", "Share of attention"], shareRows)),
   );
-  return {
-    heading: "Best feed",
-    blocks: [
-      slotsFigure(feed, relevance, names),
-      facts(
-        [
-          "Viewpoints",
-          names
-            ? `${ranking.map((viewpoint) => names[viewpoint]).join(", ")} (top first)`
-            : `${ranking.join(" ")} (top first, numbered from 0)`,
-        ],
-        ["Displayed", diversity("displayed")],
-        ["Exposed", diversity("exposed")],
-        ["Burial", fixed(feed.burial, 3)],
-        [
-          "Engagement",
-          `${significant(engagement, 5)}, against ${significant(unconstrainedEngagement, 5)} with no floor`,
-        ],
-        stoppedBy !== null && [
-          "Upper bound",
-          `${significant(upperBound, 6)}; the search stopped at its ${stoppedBy.replace("-", " ")}`,
-        ],
-      ),
-      sharesFigure(feed, names),
-      detail(table(["Viewpoint", "Relevance", "Share of slots", "Share of attention"], shareRows)),
-    ],
-  };
 }
 
 function describeFrontier({ frontier, problem }: RankReport): Section[] {
@@ -140,12 +152,10 @@ function describeFrontier({ frontier, problem }: RankReport): Section[] {
       : [fixed(point.floor, 3), "-", "-", "-", point.reason],
   );
   return [
-    {
-      heading: "Cost against floor",
-      blocks: [
-        ...frontierFigures(frontier, problem.floor, problem.blind),
-        table(["Floor", "Cost", "Displayed", "Exposed", "Gap"], rows),
-      ],
-    },
+    section(
+      "Cost against floor",
+      frontierFigures(frontier, problem.floor, problem.blind),
+      table(["Floor", "Cost", "Displayed", "Exposed", "Gap"], rows),
+    ),
   ];
 }

@@ -1,42 +1,46 @@
 import type { FloorOutcome, FloorsResult, RerankingsResult, RerankReport } from "@feedaudit/audit";
-import { describeAttention } from "../audit/curves";
+import { describeAttention, isForced } from "../audit/curves";
 import {
+  answerPart,
   type Document,
-  FORCED,
   facts,
   type Part,
   paragraph,
   refusalPart,
   type Section,
+  section,
   table,
 } from "../document";
-import { count, counted, estimated, fixed, highlight, percent, range } from "../format";
-import { logDocument } from "../log-document";
-import { costFigures, diversityFigure } from "./rerank-figures";
+import {
+  count,
+  counted,
+  estimated,
+  explained,
+  fixed,
+  highlight,
+  percent,
+  range,
+  threePlaces,
+} from "../format";
+import { describeFile, logDocument } from "../log-document";
+import { costFigure, diversityFigure } from "./rerank-figures";
 
 /** What holding served feeds to a floor does to their diversity, and what it costs in clicks. */
 export function describeRerank(report: RerankReport): Document {
-  const document = logDocument<RerankingsResult>("What a diversity floor would cost", report, (result) =>
-    result.status === "ok" ? describeFloors(result) : refusalPart("These feeds cannot be re-ranked.", result),
-  );
-  return { ...document, input: [...document.input, ...describeWritten(report)] };
+  const { written, source } = report;
+  const describe = (result: RerankingsResult): Part =>
+    result.status === "ok" ? describeFloors(result) : refusalPart("These feeds cannot be re-ranked.", result);
+  const file =
+    written &&
+    facts(
+      ["File", `${describeFile(written)} New ranks are in ${written.columns.join(", ")}.`],
+      written.rows < source.rows && [
+        "Left out",
+        `${counted(source.rows - written.rows, "row")} that could not be re-ranked`,
+      ],
+    );
+  return logDocument("What a diversity floor would cost", report, describe, file?.facts);
 }
-
-function describeWritten({ written, source }: RerankReport): Section[] {
-  if (!written) return [];
-  const { path, rows, columns, guardedCells } = written;
-  const file = facts(
-    ["File", `${path} (${counted(rows, "row")}), with new ranks in ${columns.join(", ")}`],
-    rows < source.rows && ["Left out", `${counted(source.rows - rows, "row")} that could not be re-ranked`],
-    guardedCells > 0 && [
-      "Note",
-      `An apostrophe keeps a spreadsheet from running ${counted(guardedCells, "cell")} as a formula.`,
-    ],
-  );
-  return [{ heading: "Written", blocks: [file] }];
-}
-
-const threePlaces = (value: number): string => fixed(value, 3);
 
 function withInterval({ exposed, interval }: FloorsResult["served"]): string {
   return estimated({ estimate: exposed, interval }, threePlaces);
@@ -46,25 +50,23 @@ function describeFloors(result: FloorsResult): Part {
   const { floors, feeds, served, attention, assumptions } = result;
   const highest = floors[floors.length - 1];
   const { cost, exposed, interval, unreachable } = highest;
-  const forced = "forced" in attention && attention.forced;
   const doubt = assumptions.find(({ code }) => code === "steeper-than-clicks");
-  const sentences = [
-    forced && FORCED,
+  const finding = [
     doubt?.message,
     `Mean exposed diversity goes from ${withInterval(served)} to ${withInterval(highest)}.`,
     cost.status === "ok"
       ? `Against the order served, the cost in clicks is ${estimated(cost, percent)}.`
-      : `${cost.message} (${cost.reason})`,
+      : explained(cost),
     scoresAlone(result),
     unreachable > 0 &&
       `${count(unreachable)} of ${counted(feeds, "feed")} cannot meet the floor by reordering, and would need other items.`,
   ];
-  return {
-    standing: forced ? "forced" : "answer",
+  return answerPart({
+    forced: isForced(attention),
     headline: doubt ? "The severity that was assumed does not fit these clicks." : headline(highest, result),
-    finding: sentences.filter(Boolean).join(" "),
+    finding,
     highlights: [
-      ...(cost.status === "ok" ? [highlight("Cost in clicks", cost, percent)] : []),
+      cost.status === "ok" && highlight("Cost in clicks", cost, percent),
       {
         label: "Exposed diversity",
         value: fixed(exposed, 3),
@@ -78,7 +80,7 @@ function describeFloors(result: FloorsResult): Part {
     ],
     sections: [describeOrders(result), describeBasis(result)],
     assumptions: assumptions.filter((each) => each !== doubt),
-  };
+  });
 }
 
 function headline({ floor, cost, changed }: FloorOutcome, { byScore, attention }: FloorsResult): string {
@@ -134,19 +136,18 @@ function describeOrders(result: FloorsResult): Section {
     '"Under" is the share of feeds below the floor. A feed that cannot meet it gets its most diverse order. ' +
       "A negative cost is a gain.",
   );
-  return {
-    heading: `Each floor, over ${counted(feeds, "feed")}`,
-    blocks: [...costFigures(result), costs, diversityFigure(result), diversities, key],
-  };
+  return section(
+    `Each floor, over ${counted(feeds, "feed")}`,
+    costFigure(result),
+    costs,
+    diversityFigure(result),
+    diversities,
+    key,
+  );
 }
 
-function describeBasis({
-  measure,
-  viewpointLabels,
-  attention,
-  floors,
-  unmeasuredRows,
-}: FloorsResult): Section {
+function describeBasis(result: FloorsResult): Section {
+  const { measure, viewpointLabels, attention, floors, unmeasuredRows } = result;
   const unsettled = Math.max(...floors.map((outcome) => outcome.unsettled));
   const basis = facts(
     ["Measure", `${measure}, over ${counted(viewpointLabels.length, "viewpoint")}`],
@@ -158,5 +159,5 @@ function describeBasis({
       `in up to ${counted(unsettled, "feed")}, no order was found that meets the floor, but one may exist`,
     ],
   );
-  return { heading: "How it was measured", blocks: [basis] };
+  return section("How it was measured", basis);
 }

@@ -1,6 +1,7 @@
 import type { FloorOutcome, FloorsResult } from "@feedaudit/audit";
 import { type Block, figure } from "../document";
-import type { Chart } from "../figures/chart";
+import { type Chart, dotRow, pointAt } from "../figures/chart";
+import type { Some } from "../format";
 
 function orders({ byScore, floors }: FloorsResult): (FloorOutcome & { label: string })[] {
   const floored = floors.map((outcome) => ({ ...outcome, label: `Floor ${outcome.floor}` }));
@@ -8,13 +9,13 @@ function orders({ byScore, floors }: FloorsResult): (FloorOutcome & { label: str
 }
 
 /** A frontier where there are several floors, and otherwise a row for each order. */
-export function costFigures(result: FloorsResult): Block[] {
+export function costFigure(result: FloorsResult): Some<Block> {
   const valued = orders(result).flatMap(({ cost, ...order }) =>
     cost.status === "ok" ? { ...order, cost } : [],
   );
-  if (valued.length === 0) return [];
+  if (valued.length === 0) return undefined;
   const lost = { title: "Share of clicks lost", unit: "percent" as const };
-  const points = valued.map(({ floor, cost }) => ({ x: floor, y: cost.estimate, interval: cost.interval }));
+  const points = valued.map(({ floor, cost }) => pointAt(floor, cost));
   const chart: Chart =
     result.floors.length > 1
       ? {
@@ -27,16 +28,12 @@ export function costFigures(result: FloorsResult): Block[] {
       : {
           kind: "dots",
           x: lost,
-          rows: valued.map(({ label, cost }) => ({
-            label,
-            values: [cost.estimate],
-            interval: cost.interval,
-          })),
+          rows: valued.map(({ label, cost }) => dotRow(label, cost)),
           markers: [{ axis: "x", value: 0, label: "as served" }],
         };
   const caption =
     "The share of the log's clicks that each order would have lost, with its interval. Below zero is a gain.";
-  return [figure({ name: "cost", title: "What the floor costs in clicks", caption, chart })];
+  return figure({ name: "cost", title: "What the floor costs in clicks", caption, chart });
 }
 
 export function diversityFigure(result: FloorsResult): Block {

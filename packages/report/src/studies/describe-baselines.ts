@@ -1,5 +1,5 @@
 import type { BaselineName } from "@feedaudit/audit";
-import { figure, paragraph, type Section, table } from "../document";
+import { figure, paragraph, type Section, section, table } from "../document";
 import { percent } from "../format";
 import { certifiedGap } from "../rank/describe-rank";
 import type { BaselineRow } from "./rank-study";
@@ -24,36 +24,34 @@ export function describeBaselines(rows: BaselineRow[]): Section[] {
     "Each baseline takes the setting that earns most while meeting a floor on exposed diversity; a dash means that none does. " +
       "MMR is maximal marginal relevance, and random order is the best of many draws.",
   );
-  return groupBy(rows, (row) => `${sizeOf(row)}, ${MEASURE_NAMES[row.measure]}`).map(
-    ([name, own], index) => ({
-      heading: `What tuned baselines lose at ${name}`,
-      blocks: [
-        ...(index === 0 ? [method] : []),
-        figure({
-          name: `baselines-${own[0].slots}-${own[0].measure}`,
-          title: `Tuned baselines, ${name}`,
-          caption:
-            "Engagement lost against the best feed that meets the same floor. A line ends where no setting of its baseline meets the floor.",
-          chart: {
-            kind: "lines",
-            x: { title: "Floor on exposed diversity", ticks: own.map(({ floor }) => floor) },
-            y: { title: "Share of engagement lost", unit: "percent", include: [0] },
-            series: BASELINES.map(([baseline, label]) => ({
-              name: label,
-              points: own.map((row) => ({ x: row.floor, y: lossOf(row, baseline) })),
-            })),
-          },
-        }),
-        table(
-          ["Floor", ...Object.values(NAMES)],
-          own.map((row) => [
-            String(row.floor),
-            ...BASELINES.map(([baseline]) => extent([lossOf(row, baseline)], percent)),
-          ]),
-        ),
-        paragraph(describeProofs(own)),
-      ],
-    }),
+  return groupBy(rows, (row) => `${sizeOf(row)}, ${MEASURE_NAMES[row.measure]}`).map(([name, own], index) =>
+    section(
+      `What tuned baselines lose at ${name}`,
+      index === 0 && method,
+      figure({
+        name: `baselines-${own[0].slots}-${own[0].measure}`,
+        title: `Tuned baselines, ${name}`,
+        caption:
+          "Engagement lost against the best feed that meets the same floor. A line ends where no setting of its baseline meets the floor.",
+        chart: {
+          kind: "lines",
+          x: { title: "Floor on exposed diversity", ticks: own.map(({ floor }) => floor) },
+          y: { title: "Share of engagement lost", unit: "percent", include: [0] },
+          series: BASELINES.map(([baseline, label]) => ({
+            name: label,
+            points: own.map((row) => ({ x: row.floor, y: lossOf(row, baseline) })),
+          })),
+        },
+      }),
+      table(
+        ["Floor", ...Object.values(NAMES)],
+        own.map((row) => [
+          String(row.floor),
+          ...BASELINES.map(([baseline]) => extent([lossOf(row, baseline)], percent)),
+        ]),
+      ),
+      paragraph(describeProofs(own)),
+    ),
   );
 }
 

@@ -1,17 +1,16 @@
-import { type Block, figure, paragraph, type Section, table, turned } from "../document";
+import { type Block, figure, paragraph, type Section, section, table, turned } from "../document";
 import type { Series } from "../figures/chart";
-import { fixed, percent } from "../format";
+import { percent, threePlaces } from "../format";
 import type { FloorPair } from "./rank-study";
 import { extent, fieldOf, groupBy, MEASURE_NAMES, proofOf, sizeOf } from "./settings";
 
 const BURIAL_AXIS = { title: "Displayed minus exposed diversity", include: [0] };
-const decimals = (value: number): string => fixed(value, 3);
 
 function pairTable(pairs: FloorPair[]): Block {
   const rows = pairs.map(({ measure, blind, aware }) => [
     MEASURE_NAMES[measure],
     ...(["displayed", "exposed", "burial"] as const).map((field) =>
-      extent([fieldOf(blind, field)], decimals),
+      extent([fieldOf(blind, field)], threePlaces),
     ),
     ...[blind, aware].flatMap((feed) => [extent([fieldOf(feed, "cost")], percent), proofOf(feed)]),
   ]);
@@ -53,36 +52,36 @@ export function describeFloors(pairs: FloorPair[]): Section {
   const setting =
     `${relevance.length} viewpoints of relevance ${relevance.join(", ")} fill ${slots} slots. A blind floor holds displayed ` +
     "diversity and an aware floor holds exposed diversity. The first three rows describe the blind feed.";
-  return {
-    heading: `A floor of ${floor}, blind and aware`,
-    blocks: [paragraph(setting), pairFigure("floors", pairs), pairTable(pairs)],
-  };
+  return section(
+    `A floor of ${floor}, blind and aware`,
+    paragraph(setting),
+    pairFigure("floors", pairs),
+    pairTable(pairs),
+  );
 }
 
 export function describeBurialByFloor(pairs: FloorPair[]): Section {
   const series = burialSeries(pairs, "floor");
   const floors = series[0].points.map(({ x }) => x);
-  return {
-    heading: "Burial under a blind floor, by floor",
-    blocks: [
-      figure({
-        name: "burial-by-floor",
-        title: `Burial by floor, ${sizeOf(pairs[0])}`,
-        caption:
-          "How much of its displayed diversity the best feed hides from readers. A line ends where its measure can reach no higher floor.",
-        chart: {
-          kind: "lines",
-          x: { title: "Floor on displayed diversity", ticks: floors },
-          y: BURIAL_AXIS,
-          series,
-        },
-      }),
-      table(
-        ["Floor", ...floors.map(String)],
-        series.map(({ name, points }) => [name, ...points.map(({ y }) => extent([y], decimals))]),
-      ),
-    ],
-  };
+  return section(
+    "Burial under a blind floor, by floor",
+    figure({
+      name: "burial-by-floor",
+      title: `Burial by floor, ${sizeOf(pairs[0])}`,
+      caption:
+        "How much of its displayed diversity the best feed hides from readers. A line ends where its measure can reach no higher floor.",
+      chart: {
+        kind: "lines",
+        x: { title: "Floor on displayed diversity", ticks: floors },
+        y: BURIAL_AXIS,
+        series,
+      },
+    }),
+    table(
+      ["Floor", ...floors.map(String)],
+      series.map(({ name, points }) => [name, ...points.map(({ y }) => extent([y], threePlaces))]),
+    ),
+  );
 }
 
 export function describeScale(pairs: FloorPair[]): Section[] {
@@ -101,12 +100,12 @@ export function describeScale(pairs: FloorPair[]): Section[] {
   const setting = paragraph(
     "The nth viewpoint has relevance 0.9 / n. A gap is the most that any feed could earn beyond the one found.",
   );
-  return sizes.map(([size, own], index) => ({
-    heading: `Burial at ${size}`,
-    blocks: [
-      ...(index === 0 ? [setting] : []),
-      ...(index === sizes.length - 1 ? [pairFigure("floors-at-scale", own), trend] : []),
+  return sizes.map(([size, own], index) =>
+    section(
+      `Burial at ${size}`,
+      index === 0 && setting,
+      index === sizes.length - 1 && [pairFigure("floors-at-scale", own), trend],
       pairTable(own),
-    ],
-  }));
+    ),
+  );
 }

@@ -1,5 +1,5 @@
 import type { Examination, Form, Refusal } from "@feedaudit/audit";
-import { type Block, type Document, facts, figure, type Section, table } from "../document";
+import { type Block, type Document, facts, figure, type Section, section, table } from "../document";
 import { NO_REJECTION, Z_AXIS } from "../figures/chart";
 import { count, counted, fixed, ratio, signed } from "../format";
 import { describeGivenLogs, describeGivenSources } from "./describe-given-logs";
@@ -20,7 +20,7 @@ export function describeFormStudy(study: FormStudy): Document {
   return {
     title: "Study: the form of position bias",
     subject: `Simulated readers, seed ${seed}`,
-    input: [{ heading: "Study", blocks: [facts(["Simulated", simulated])] }, ...describeGivenSources(logs)],
+    input: [section("Study", facts(["Simulated", simulated])), ...describeGivenSources(logs)],
     parts: [
       {
         standing: "answer",
@@ -93,82 +93,74 @@ function describeControls(rows: FormControl[]): Section {
   const caption =
     "Under a position model, a rank is looked at with chance rank^-η whatever happens above it. In a cascade, " +
     "readers stop at their first click, and otherwise go on with chance γ. Only cascades should leave the band.";
-  return {
-    heading: "Controls",
-    blocks: [
-      zFigure({ name: "controls", title: "Position models against cascades", caption }, rows),
-      table(
-        ["Readers", "z", "Odds ratio", "Position model"],
-        rows.map(({ readers, form }) => [
-          name(readers),
-          zCell(form),
-          form.status === "ok" ? ratio(form.oddsRatio.estimate) : "-",
-          verdictCell(form),
-        ]),
-      ),
-    ],
-  };
+  return section(
+    "Controls",
+    zFigure({ name: "controls", title: "Position models against cascades", caption }, rows),
+    table(
+      ["Readers", "z", "Odds ratio", "Position model"],
+      rows.map(({ readers, form }) => [
+        name(readers),
+        zCell(form),
+        form.status === "ok" ? ratio(form.oddsRatio.estimate) : "-",
+        verdictCell(form),
+      ]),
+    ),
+  );
 }
 
 function describeBudget(rows: FormControl[]): Section {
   const caption =
     "These readers look exactly as a position model says, but click only so many times in a feed. " +
     "The tighter the budget, the more their clicks look like a cascade. With no budget they are a position model.";
-  return {
-    heading: "A click budget",
-    blocks: [
-      zFigure({ name: "budget", title: "A budget passes for a cascade", caption }, rows),
-      table(
-        ["Readers", "Clicks per feed", "z", "Position model"],
-        rows.map(({ readers, log, form }) => [
-          name(readers),
-          fixed(log.clicks / (log.feeds ?? Number.NaN)),
-          zCell(form),
-          verdictCell(form),
-        ]),
-      ),
-    ],
-  };
+  return section(
+    "A click budget",
+    zFigure({ name: "budget", title: "A budget passes for a cascade", caption }, rows),
+    table(
+      ["Readers", "Clicks per feed", "z", "Position model"],
+      rows.map(({ readers, log, form }) => [
+        name(readers),
+        fixed(log.clicks / (log.feeds ?? Number.NaN)),
+        zCell(form),
+        verdictCell(form),
+      ]),
+    ),
+  );
 }
 
 function describeDisplay(rows: FormControl[]): Section {
   const caption =
     "The same test, on whether a row was shown instead of clicked. Readers on a budget keep looking, " +
     "so their squares should return to the band, while those of cascades stay far from it.";
-  return {
-    heading: "Display in place of clicks",
-    blocks: [
-      zFigure({ name: "display", title: "Display parts a cascade from a budget", caption }, rows, true),
-      table(
-        ["Readers", "z on clicks", "z on display", "By display"],
-        rows.map(({ readers, form, examination }) => [
-          name(readers),
-          zCell(form),
-          zCell(examination),
-          verdictCell(examination),
-        ]),
-      ),
-    ],
-  };
+  return section(
+    "Display in place of clicks",
+    zFigure({ name: "display", title: "Display parts a cascade from a budget", caption }, rows, true),
+    table(
+      ["Readers", "z on clicks", "z on display", "By display"],
+      rows.map(({ readers, form, examination }) => [
+        name(readers),
+        zCell(form),
+        zCell(examination),
+        verdictCell(examination),
+      ]),
+    ),
+  );
 }
 
 function describeCollider(rows: FormControl[]): Section {
   const caption =
     "Only feeds with at least 1 or 2 clicks are kept, and the test is forced past its gate. Readers with no budget " +
     "follow a position model, so any rejection of them is made by the filter.";
-  return {
-    heading: "Logs filtered on clicks",
-    blocks: [
-      zFigure({ name: "collider", title: "A filter on clicks fakes a dependence", caption }, rows),
-      table(
-        ["Readers, clicks kept", "Feeds", "Forced z", "Gate"],
-        rows.map((row) => [
-          name(row.readers),
-          count(row.log.feeds ?? 0),
-          zCell(row.form),
-          isCaught(row) ? "refuses" : row.log.feeds ? "silent" : "-",
-        ]),
-      ),
-    ],
-  };
+  return section(
+    "Logs filtered on clicks",
+    zFigure({ name: "collider", title: "A filter on clicks fakes a dependence", caption }, rows),
+    table(
+      ["Readers, clicks kept", "Feeds", "Forced z", "Gate"],
+      rows.map((row) => [
+        name(row.readers),
+        count(row.log.feeds ?? 0),
+        zCell(row.form),
+        isCaught(row) ? "refuses" : row.log.feeds ? "silent" : "-",
+      ]),
+    ),
+  );
 }

@@ -1,5 +1,5 @@
 import { listChecks } from "../audit/describe-checks";
-import { detail, figure, type Section, table } from "../document";
+import { detail, figure, type Section, section, table } from "../document";
 import { NO_REJECTION, Z_AXIS } from "../figures/chart";
 import { count, shortened, signed } from "../format";
 import { describeSource, fileName } from "../log-document";
@@ -47,22 +47,16 @@ export function describeGivenLogs(logs: GivenLog[]): Section[] {
     chart: { kind: "dots", x: Z_AXIS, series: ["Order check", "Form check"], rows, band: NO_REJECTION },
   });
   return [
-    {
-      heading: "Your logs, side by side",
-      blocks: [sideBySide, table(["Log", "Order", "Variation", "Form"], verdicts)],
-    },
-    {
-      heading: "Form z (and cells), by the fewest impressions in a cell",
-      blocks: [
-        table(
-          ["Log", ...logs[0].formByThreshold.map(({ minImpressions }) => String(minImpressions))],
-          thresholds,
-        ),
-      ],
-    },
-    ...logs.map((log, index) => ({
-      heading: nameLog(log, index),
-      blocks: [detail({ kind: "checks", checks: listChecks(log) })],
-    })),
+    section("Your logs, side by side", sideBySide, table(["Log", "Order", "Variation", "Form"], verdicts)),
+    section(
+      "Form z (and cells), by the fewest impressions in a cell",
+      table(
+        ["Log", ...logs[0].formByThreshold.map(({ minImpressions }) => String(minImpressions))],
+        thresholds,
+      ),
+    ),
+    ...logs.map((log, index) =>
+      section(nameLog(log, index), detail({ kind: "checks", checks: listChecks(log) })),
+    ),
   ];
 }

@@ -1,4 +1,4 @@
-import { type Document, facts } from "../document";
+import { type Document, facts, section } from "../document";
 import { percent } from "../format";
 import { describeBaselines, summariseBaselines } from "./describe-baselines";
 import { describeBurialByFloor, describeFloors, describeScale } from "./describe-burial";
@@ -19,15 +19,10 @@ export function describeRankStudy(study: RankStudy): Document {
     title: "Study: ranking under a diversity floor",
     subject: `Exact search and simulated readers, seed ${seed}`,
     input: [
-      {
-        heading: "Study",
-        blocks: [
-          facts(
-            ["Seed", String(seed)],
-            ["Feeds", "Sized as viewpoints by slots; attention falls as 1 / rank"],
-          ),
-        ],
-      },
+      section(
+        "Study",
+        facts(["Seed", String(seed)], ["Feeds", "Sized as viewpoints by slots; attention falls as 1 / rank"]),
+      ),
     ],
     parts: [
       {

@@ -1,14 +1,13 @@
 import type { Refusal, Severity } from "@feedaudit/audit";
-import { type Block, figure, paragraph, type Section, table } from "../document";
-import { counted, estimated, fixed, percent, range } from "../format";
+import { type Block, figure, paragraph, type Section, section, table } from "../document";
+import { dotRow, pointAt } from "../figures/chart";
+import { counted, estimated, percent, range, threePlaces } from "../format";
 import type { RankStudy, Recovery } from "./rank-study";
 import { extent } from "./settings";
 
-const decimals = (value: number): string => fixed(value, 3);
-
 function recoveryTable(heading: string, rows: Recovery[], varied: "severity" | "exploration"): Block {
   const cells = (fit: Severity | Refusal): string[] =>
-    fit.status === "ok" ? [decimals(fit.estimate), range(fit.interval, decimals)] : ["refused", "-"];
+    fit.status === "ok" ? [threePlaces(fit.estimate), range(fit.interval, threePlaces)] : ["refused", "-"];
   return table(
     [heading, "Likelihood", "95% interval", "Log-OLS", "95% interval"],
     rows.map((row) => [String(row[varied]), ...cells(row.likelihood), ...cells(row.logOls)]),
@@ -17,7 +16,7 @@ function recoveryTable(heading: string, rows: Recovery[], varied: "severity" | "
 
 export function describeRecovery({ feeds, bySeverity, byExploration }: RankStudy["recovery"]): Section[] {
   const fitted = bySeverity.flatMap(({ severity, likelihood: fit }) =>
-    fit.status === "ok" ? { x: severity, y: fit.estimate, interval: fit.interval } : [],
+    fit.status === "ok" ? pointAt(severity, fit) : [],
   );
   const truth = bySeverity.map(({ severity }) => ({ x: severity, y: severity }));
   const recovered = figure({
@@ -45,32 +44,25 @@ export function describeRecovery({ feeds, bySeverity, byExploration }: RankStudy
       x: { title: "Estimated severity, by likelihood" },
       rows: byExploration.map(({ exploration, likelihood: fit }) =>
         fit.status === "ok"
-          ? { label: `Exploration ${exploration}`, values: [fit.estimate], interval: fit.interval }
+          ? dotRow(`Exploration ${exploration}`, fit)
           : { label: `Exploration ${exploration}`, values: [], ifEmpty: "refused" },
       ),
       markers: [{ axis: "x", value: byExploration[0].severity, label: "truth" }],
     },
   });
   return [
-    {
-      heading: "Recovering a known severity",
-      blocks: [recovered, recoveryTable("True severity", bySeverity, "severity")],
-    },
-    {
-      heading: `Recovering a severity of ${byExploration[0].severity}, by exploration`,
-      blocks: [explored, recoveryTable("Exploration", byExploration, "exploration")],
-    },
+    section("Recovering a known severity", recovered, recoveryTable("True severity", bySeverity, "severity")),
+    section(
+      `Recovering a severity of ${byExploration[0].severity}, by exploration`,
+      explored,
+      recoveryTable("Exploration", byExploration, "exploration"),
+    ),
   ];
 }
 
 export function describeWrongSeverity(panel: RankStudy["wrongSeverity"]): Section {
-  const {
-    draws,
-    trueSeverity,
-    trueCost,
-    assumed,
-    estimated: { severity, atIntervalEnds },
-  } = panel;
+  const { draws, trueSeverity, trueCost, assumed } = panel;
+  const { severity, atIntervalEnds } = panel.estimated;
   const points = assumed.map(({ severity, cost }) => ({ x: severity, y: cost ?? Number.NaN }));
   const costs = extent(
     atIntervalEnds.map(({ cost }) => cost ?? Number.NaN),
@@ -78,30 +70,28 @@ export function describeWrongSeverity(panel: RankStudy["wrongSeverity"]): Sectio
   );
   const measured =
     severity.status === "ok"
-      ? `Estimated, severity is ${estimated(severity, decimals)}; the ends of that interval give a cost of ${costs}, before the noise of the draws.`
+      ? `Estimated, severity is ${estimated(severity, threePlaces)}; the ends of that interval give a cost of ${costs}, before the noise of the draws.`
       : `Severity could not be estimated. ${severity.message}`;
-  return {
-    heading: "The price of a wrong severity",
-    blocks: [
-      figure({
-        name: "wrong-severity",
-        title: "One filter's cost, by assumed severity",
-        caption: `The same ${counted(draws, "logged draw")}, valued by SNIPS under each assumption. Only near the true severity of ${trueSeverity} does the curve meet the true cost.`,
-        chart: {
-          kind: "lines",
-          x: { title: "Assumed severity" },
-          y: { title: "Estimated cost", unit: "percent", include: [0] },
-          series: [{ name: "Cost", points }],
-          markers: [{ axis: "y", value: trueCost, label: "true cost" }],
-        },
-      }),
-      table(
-        ["Assumed", ...points.map(({ x }) => String(x))],
-        [["Cost", ...points.map(({ y }) => extent([y], percent))]],
-      ),
-      paragraph(
-        `This diversity filter truly costs ${percent(trueCost)}, at a severity of ${trueSeverity}. ${measured}`,
-      ),
-    ],
-  };
+  return section(
+    "The price of a wrong severity",
+    figure({
+      name: "wrong-severity",
+      title: "One filter's cost, by assumed severity",
+      caption: `The same ${counted(draws, "logged draw")}, valued by SNIPS under each assumption. Only near the true severity of ${trueSeverity} does the curve meet the true cost.`,
+      chart: {
+        kind: "lines",
+        x: { title: "Assumed severity" },
+        y: { title: "Estimated cost", unit: "percent", include: [0] },
+        series: [{ name: "Cost", points }],
+        markers: [{ axis: "y", value: trueCost, label: "true cost" }],
+      },
+    }),
+    table(
+      ["Assumed", ...points.map(({ x }) => String(x))],
+      [["Cost", ...points.map(({ y }) => extent([y], percent))]],
+    ),
+    paragraph(
+      `This diversity filter truly costs ${percent(trueCost)}, at a severity of ${trueSeverity}. ${measured}`,
+    ),
+  );
 }
