@@ -1,7 +1,4 @@
-/**
- * The lower-triangular `L` with `L Lᵀ = matrix`, both stored by rows, or null when the matrix is not
- * positive definite.
- */
+/** The lower-triangular `L` with `L Lᵀ = matrix`, both by rows, or null unless that is positive definite. */
 export function cholesky(matrix: Float64Array, size: number): Float64Array | null {
   const factor = new Float64Array(size * size);
   for (let row = 0; row < size; row++) {

@@ -6,17 +6,11 @@ import { createMeasure, MEASURE_OPTIONS, type Measure, type MeasureOptions } fro
 /** How a viewpoint's similarities to the slots above are combined. */
 export const REDUNDANCIES = ["max", "mean"] as const;
 
-/**
- * The measure decides what is similar: distance for `rao` and `gaussian`, otherwise only being the same
- * viewpoint.
- */
+/** Similarity is by distance for `rao` and `gaussian`. Otherwise a viewpoint is like itself alone. */
 export interface MmrOptions extends Catalogue, MeasureOptions {
   /** From 0, relevance alone, to 1, novelty alone. */
   weight: number;
-  /**
-   * `max`, the default, is the classic rule. It stops diversifying once every viewpoint has appeared; `mean`
-   * does not.
-   */
+  /** `max`, the default, is the classic rule. Unlike `mean`, it stops once every viewpoint has appeared. */
   redundancy?: (typeof REDUNDANCIES)[number];
 }
 

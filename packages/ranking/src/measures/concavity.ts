@@ -9,10 +9,7 @@ export interface ConcaveEnvelope {
   curvature: number;
 }
 
-/**
- * Changes of shares sum to 0, so adding a constant to all of `M` alters nothing for them; it hides other
- * directions.
- */
+/** Added to all of `M`, so that only directions that sum to 0, as changes of shares do, can fail to factor. */
 const SUM_PENALTY = 100;
 /** Far more than a Cholesky factorisation of these matrices can be wrong by. */
 const CURVATURE_MARGIN = 1e-8;

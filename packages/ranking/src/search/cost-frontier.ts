@@ -9,10 +9,7 @@ import { Budget, LIMIT_OPTIONS, type SearchLimits } from "./budget";
 const DEFAULT_POINTS = 11;
 const ABOVE_ANY_MEASURE = 2;
 
-/**
- * A problem to solve at several floors. The limits are for the whole frontier, except `gap`, which is for
- * each point.
- */
+/** A problem to solve at several floors. The limits are for the whole frontier, but `gap` is for each point. */
 export interface FrontierOptions extends Omit<FeedProblem, "floor">, SearchLimits {
   /** By default, 11 even steps from 0 to the highest diversity found. */
   floors?: ArrayLike<number>;

@@ -71,10 +71,7 @@ export class Incumbent {
     this.tighten(parts.reduce((highest, part) => Math.max(highest, part.bound), this.value));
   }
 
-  /**
-   * What to add to a bound, whose terms are of about this size, to cover rounding: thousands of times its
-   * error.
-   */
+  /** What covers the rounding in a bound whose terms are of about this size, thousands of times over. */
   roundingMargin(size: number): number {
     return 1e-12 * (this.scale + size);
   }

@@ -88,10 +88,7 @@ class Descent {
   }
 }
 
-/**
- * With the best engagement proven, replaces `firstTied` by the lexicographically first feed that ties with
- * it.
- */
+/** With the best engagement proven, makes `firstTied` the lexicographically first feed that ties with it. */
 export function* settleTies(incumbent: Incumbent, space: SearchSpace, firstTied: Int32Array): Steps {
   const { problem } = incumbent;
   const cutoff = incumbent.value - problem.tieTolerance;

@@ -36,10 +36,7 @@ export interface Part {
 /** All the feeds that could be the answer, divided into parts. */
 export interface SearchSpace {
   readonly parts: readonly Part[];
-  /**
-   * Improves the bounds. `size` sets how fine they are, and `effort` about how much work to spend on
-   * dividing.
-   */
+  /** Improves the bounds. `size` sets how fine they are, and `effort` how much work dividing may take. */
   refine(size: number, effort: number): Steps;
 }
 

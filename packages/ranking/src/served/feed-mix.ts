@@ -175,10 +175,7 @@ export class FeedMix {
     }
   }
 
-  /**
-   * `H = (W log W − Σ w log w) / W` for weights `w` that sum to `W`, which lets tables supply most
-   * logarithms.
-   */
+  /** `H = (W log W − Σ w log w) / W` for weights `w` that sum to `W`, so tables supply most logarithms. */
   private measureEntropies(): void {
     const { present, counts, slots, countTerms, rankLogs, logAttention, someRank, attention } = this;
     const { rows, totalAttention } = this;

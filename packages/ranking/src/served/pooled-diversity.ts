@@ -40,10 +40,7 @@ export interface PooledDiversity {
   viewpoints: number;
   displayed: { status: "ok"; upperBound: number };
   exposed: { status: "ok"; upperBound: number } | ExposureRefusal;
-  /**
-   * What is bounded: the plain mean over feeds, or only the mean that weights a feed by its rows or its
-   * attention.
-   */
+  /** What is bounded: the plain mean over feeds, or only the one weighted by their rows or attention. */
   bounds: "mean" | "weighted-mean";
   message: string;
 }

@@ -44,13 +44,12 @@ export class ServedDiversity {
   readonly #curve: (rank: number) => number;
   readonly #curveError: CurveError;
   readonly #mix: FeedMix;
-  private readonly displayed = new SpreadTally();
-  private readonly exposed = new SpreadTally();
+  private readonly displayed: SpreadTally;
+  private readonly exposed: SpreadTally;
   private readonly means = new FeedMeans();
   private readonly shares = new ViewpointShares();
   private readonly readers = new ReaderMixes();
   private deepestRank = 0;
-  private readonly below: { displayed: FloorCount; exposed: FloorCount } | undefined;
   private exposureRefusal: ExposureRefusal | undefined;
   private feeds = 0;
   private labels = 0;
@@ -64,7 +63,7 @@ export class ServedDiversity {
       ...MEASURE_OPTIONS,
       ...ATTENTION_OPTIONS,
     ]);
-    const { viewpoints, floor } = options;
+    const { viewpoints, floor = 0 } = options;
     this.name = measureName(options);
     const inNats = this.name === "entropy";
     if (viewpoints !== undefined || !inNats) {
@@ -77,16 +76,15 @@ export class ServedDiversity {
     this.#curve = curve ?? ((): number => 0);
     this.#curveError = curveError(options);
     this.#mix = new FeedMix(this.#curve, viewpoints);
-    if (floor === undefined) return;
     checkNumber("floor", floor, NON_NEGATIVE);
-    this.below = { displayed: new FloorCount(floor, inNats), exposed: new FloorCount(floor, inNats) };
+    [this.displayed, this.exposed] = [0, 1].map(() => new SpreadTally(new FloorCount(floor, inNats)));
   }
 
   /** Adds a batch of whole feeds. */
   add(batch: ServedFeeds): void {
     checkBatch(batch);
     const { feedOffsets, readers, feedHashes } = batch;
-    const [mix, measure, { below, means }] = [this.#mix, this.#measure, this];
+    const [mix, measure, means] = [this.#mix, this.#measure, this.means];
     const { uncertainty, detailed } = this.options;
     mix.prepare(batch);
     this.labels = Math.max(this.labels, mix.labels);
@@ -109,11 +107,9 @@ export class ServedDiversity {
       this.feeds++;
       values.displayed = measure ? mix.diversity(measure, false) : mix.displayedEntropy;
       this.displayed.add(values.displayed, mix.displayedEntropy);
-      below?.displayed.add(values.displayed);
       if (mix.totalAttention > 0) {
         values.exposed = measure ? mix.diversity(measure, true) : mix.exposedEntropy;
         this.exposed.add(values.exposed, mix.exposedEntropy);
-        below?.exposed.add(values.exposed);
         if (uncertainty) mix.addGradient(gradient, batch, start, end, measure);
         if (shuffled) {
           mix.read(shuffled, start, end);
@@ -142,10 +138,6 @@ export class ServedDiversity {
     this.shares.merge(other.shares);
     this.readers.merge(other.readers);
     this.deepestRank = Math.max(this.deepestRank, other.deepestRank);
-    if (this.below && other.below) {
-      this.below.displayed.merge(other.below.displayed);
-      this.below.exposed.merge(other.below.exposed);
-    }
     this.exposureRefusal ??= other.exposureRefusal;
     this.feeds += other.feeds;
     this.labels = Math.max(this.labels, other.labels);
@@ -160,7 +152,7 @@ export class ServedDiversity {
   ): ServedDiversityResult | Refusal<"too-little-data"> {
     checkOptionNames(options, ["viewpoints", "level"]);
     const level = checkNumber("level", options.level ?? 0.95, LEVEL);
-    const { feeds, deepestRank, means, below, exposureRefusal } = this;
+    const { feeds, deepestRank, means, exposureRefusal } = this;
     const declared = this.options.viewpoints;
     const viewpoints = checkNumber(
       "viewpoints",
@@ -185,11 +177,11 @@ export class ServedDiversity {
       burial: burial?.mean ?? null,
       burialInterval: burial?.interval ?? null,
       ...(this.options.detailed && this.details(scale, viewpoints, level, burial?.mean)),
-      ...(below && {
+      ...(this.options.floor !== undefined && {
         floor: this.options.floor,
         belowFloor: {
-          displayed: below.displayed.feedsBelow(viewpoints) / feeds,
-          exposed: exposureRefusal ? null : below.exposed.feedsBelow(viewpoints) / feeds,
+          displayed: this.displayed.floorCount.feedsBelow(viewpoints) / feeds,
+          exposed: exposureRefusal ? null : this.exposed.floorCount.feedsBelow(viewpoints) / feeds,
         },
       }),
       assumptions: [

@@ -1,6 +1,7 @@
 import type { Interval } from "@feedaudit/contract";
 import { addAll, withRoom } from "../algebra/vectors";
 import type { Mean, Scale } from "./feed-means";
+import type { FloorCount } from "./floor-count";
 import type { Moments } from "./moments";
 
 /** How one kind of diversity is spread over the feeds of a log. */
@@ -33,10 +34,15 @@ export class SpreadTally {
   private max = 0;
   private effectiveSum = 0;
 
+  constructor(readonly floorCount: FloorCount) {}
+
   add(value: number, entropy: number): void {
+    this.floorCount.add(value);
     const bin = (value * BINS_PER_UNIT) | 0;
-    this.counts = withRoom(this.counts, bin + 1);
-    this.sums = withRoom(this.sums, bin + 1);
+    if (bin >= this.counts.length) {
+      this.counts = withRoom(this.counts, bin + 1);
+      this.sums = withRoom(this.sums, bin + 1);
+    }
     this.counts[bin]++;
     this.sums[bin] += value;
     if (value < this.min) this.min = value;
@@ -50,6 +56,7 @@ export class SpreadTally {
     this.min = Math.min(this.min, other.min);
     this.max = Math.max(this.max, other.max);
     this.effectiveSum += other.effectiveSum;
+    this.floorCount.merge(other.floorCount);
   }
 
   finish(moments: Moments, mean: Mean, { unit, highest }: Scale): Spread {

@@ -12,10 +12,7 @@ import { CountTree } from "./count-tree";
 const MULTIPLES = [1, 0.8, 1.25, 0.5, 2, 0, 8, 1000];
 const MAX_ANCHOR_STEPS = 500;
 const GOLDEN_SECTIONS = 24;
-/**
- * The share of the curvature that goes into the tangent terms. The rest keeps the Cholesky factor well away
- * from singular.
- */
+/** The tangent terms take this share of the curvature. The rest keeps the Cholesky factor far from singular. */
 const CURVATURE_IN_TERMS = 0.9;
 
 /** The feeds of a problem whose slots all weigh the same, as a single part. */

@@ -49,10 +49,7 @@ export class FluidBound {
     this.levels[0].product = measure.product(this.levels[0].shares);
   }
 
-  /**
-   * Bisects for the lowest value ruled out with every slot open, and returns the shares that came nearest to
-   * it.
-   */
+  /** Bisects for the lowest value ruled out with every slot open, and returns the shares nearest to it. */
   *settleRoot(): Steps<Float64Array> {
     const { incumbent } = this;
     let low = incumbent.value - 1e-9 * incumbent.scale;
@@ -96,10 +93,7 @@ export class FluidBound {
     child.multiplier = parent.multiplier;
   }
 
-  /**
-   * Whether, within so many steps, it can be shown that every feed below this level's node is worth under
-   * `cutoff`.
-   */
+  /** Whether so many steps can show that every feed below this level's node is worth under `cutoff`. */
   rulesOut(level: number, cutoff: number, steps: number): boolean {
     const { incumbent, measure } = this;
     const { gains } = this.order;

@@ -157,10 +157,7 @@ function profit({ engagement, prices, usage }: Column, point: Float64Array): num
   return total;
 }
 
-/**
- * Its gradient is minus the mean usage, and its Hessian the covariance of usage over `T`, under the soft
- * weights.
- */
+/** Under the soft weights, its gradient is minus the mean usage, and its Hessian their covariance over `T`. */
 function softMaximum(
   columns: Column[],
   point: Float64Array,

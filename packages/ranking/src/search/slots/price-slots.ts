@@ -8,10 +8,7 @@ import { PriceModel } from "./price-model";
 import type { Region, RegionDraft } from "./region";
 
 const MAX_ROUNDS = 200;
-/**
- * Smoothing costs the bound about one temperature per viewpoint. That blur runs between these shares of the
- * gap.
- */
+/** The soft maximum of `PriceModel` blurs the bound. That blur runs between these shares of the gap. */
 const FIRST_BLUR = 1 / 6;
 const LAST_BLUR = 1 / 10;
 /** A cut is futile when it closes less than this share of the gap. */

@@ -28,10 +28,7 @@ export interface Region extends RegionDraft {
   hint: Hint;
 }
 
-/**
- * Every feed. Each viewpoint starts with no slot, each single slot, all, and its set in the incumbent, so
- * prices stay finite.
- */
+/** Every feed. To keep prices finite, each viewpoint starts with no slot, each one, all, and those it holds. */
 export function wholeSpace(incumbent: Incumbent, market: Market): RegionDraft {
   const { slots, gains } = market.order;
   const places = Array.from(slots.keys());

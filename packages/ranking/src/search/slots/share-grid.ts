@@ -47,10 +47,7 @@ export class ShareGrid {
     return [first, last];
   }
 
-  /**
-   * The knapsack table: the least total cost of a set of slots on each cell. `taken` records how it was
-   * reached.
-   */
+  /** The knapsack table: the least cost of a set of slots on each cell. `taken` records which slots. */
   cheapestSets(costs: Float64Array, taken?: Uint8Array): Float64Array {
     const { steps, cells } = this;
     const cheapest = new Float64Array(cells).fill(Infinity);

@@ -61,10 +61,7 @@ export class ShareOrder {
     }
   }
 
-  /**
-   * Whether an earlier viewpoint is in the very same position, so that trying this one would repeat its
-   * branch.
-   */
+  /** Whether an earlier viewpoint is in the very same position, so that this one would repeat its branch. */
   repeatsTwin(viewpoint: number, shares: Float64Array): boolean {
     const twin = this.twins[viewpoint];
     return twin >= 0 && shares[twin] === shares[viewpoint];

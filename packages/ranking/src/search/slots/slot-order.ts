@@ -1,10 +1,7 @@
 import { descendingOrder, sum, tailSums } from "../../algebra/vectors";
 import type { Incumbent } from "../incumbent";
 
-/**
- * The slots that get any attention, heaviest first. The others change nothing, so the tie rule gives them
- * viewpoint 0.
- */
+/** The slots that get any attention, heaviest first. The others change nothing, and get viewpoint 0. */
 export interface SlotOrder {
   slots: Int32Array;
   weights: Float64Array;

@@ -14,17 +14,18 @@ import { ShareOrder } from "./share-order";
 import { orderSlots, type SlotOrder } from "./slot-order";
 import { SlotTree } from "./slot-tree";
 
-/**
- * A gap above this comes from the shape of the feed, and cutting helps. Below, it comes from fine sums of
- * slots.
- */
+// The words of this folder. `price-slots.ts` states the bound, and is the file to read next.
+//   bundle  a set of slots that one viewpoint could take
+//   blend   the bundles that a viewpoint holds in the bound, each in some proportion
+//   grid    shares rounded to cells, so that a knapsack table can find the best bundles
+//   market  what each cell of one grid is worth to each viewpoint
+//   region  the feeds in which each viewpoint's share lies within a range
+
+/** Cutting helps with a gap above this. A smaller one comes from fine sums of slots, and needs a finer grid. */
 const WIDE_GAP = 1e-4;
 /** Each grid is this many times finer than the one before. */
 const REFINEMENT = 3;
-/**
- * A finer grid slows all later pricing, so it waits until rounding is this share of the gap, or cuts stop
- * helping.
- */
+/** A finer grid slows all later pricing, so it waits until rounding is this share of the gap, or cuts fail. */
 const WORTHWHILE_ROUNDING = 0.25;
 const MAX_FUTILE_CUTS = 3;
 const MAX_REGIONS = 2_000;
@@ -72,10 +73,7 @@ export class SlotSpace implements SearchSpace {
     return new TangentTerms(envelope.measure, envelope.curvature, yield* this.fluid.settleRoot());
   }
 
-  /**
-   * What should take a region's place: its halves, itself on a finer grid, or nothing if only a walk can
-   * help.
-   */
+  /** What replaces a region: its halves, itself on a finer grid, or nothing if only a walk can help. */
   private *successors(region: Region, size: number): Steps<RegionDraft[]> {
     const gap = region.bound - this.incumbent.value;
     const cutsHelp = this.fluid === undefined && gap > WIDE_GAP * this.incumbent.scale;

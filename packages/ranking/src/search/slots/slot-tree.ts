@@ -18,10 +18,7 @@ export class SlotTree implements Tree {
   /** Open slots hold viewpoint 0, which makes this the first feed, lexicographically, of the branch. */
   private readonly partial: Int32Array;
   private readonly shares: Float64Array;
-  /**
-   * By level: the chosen viewpoint's share before the choice, and the most that the branch can earn with no
-   * floor.
-   */
+  /** By level: the chosen viewpoint's share before the choice, and the most that the branch can earn. */
   private readonly sharesBefore: Float64Array;
   private readonly ceilings: Float64Array;
   private readonly bounds: Float64Array[];
