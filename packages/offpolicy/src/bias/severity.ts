@@ -1,7 +1,7 @@
 import { type Assumption, type Estimate, type Refusal, refuse } from "@feedaudit/contract";
-import { createDesign, powerLawModel } from "../fit/design";
+import { createDesign, type Design, powerLawModel } from "../fit/design";
 import type { ItemCells } from "../fit/item-cells";
-
+import { slopeOverClicks } from "../fit/levels";
 import type { Fit } from "../fit/newton";
 import { fitSlope, type SlopeVariance, slopeOf, slopeVariance } from "../fit/slope";
 import { intervalAround } from "../statistics/intervals";
@@ -98,19 +98,10 @@ function checkPrecision(clicksUsed: number, variance: SlopeVariance): FitRefusal
 }
 
 /** The slope of log click rate on log rank, ignoring items: a first guess that saves a step or two. */
-function pooledSlope(
-  clicks: Float64Array,
-  impressions: Float64Array,
-  reach: Float64Array | undefined,
-): number {
-  const total = (term: (rank: number) => number): number =>
-    clicks.reduce((sum, count, rank) => (count > 0 ? sum + count * term(rank) : sum), 0);
-  const mean = total(Math.log) / total(() => 1);
+function pooledSlope({ rankClicks, rankImpressions, reach }: Design): number {
   const logRate = (rank: number): number =>
-    Math.log((clicks[rank] / impressions[rank]) * (reach?.[rank] ?? 1));
-  const spread = total((rank) => (Math.log(rank) - mean) ** 2);
-  const slope = spread > 1e-9 ? -total((rank) => (Math.log(rank) - mean) * logRate(rank)) / spread : 0;
-  return Math.min(2, Math.max(0, slope));
+    Math.log((rankClicks[rank] / rankImpressions[rank]) * (reach?.[rank] ?? 1));
+  return Math.min(2, Math.max(0, -slopeOverClicks(rankClicks, Math.log, logRate)));
 }
 
 export function fitPowerLaw(
@@ -121,8 +112,7 @@ export function fitPowerLaw(
   const lacking = checkEvidence(cells);
   if (lacking) return lacking;
   const design = createDesign(cells, reach);
-  const guess = pooledSlope(design.rankClicks, design.rankImpressions, reach);
-  const fit = fitSlope(design, powerLawModel(design), guess, TOLERANCE);
+  const fit = fitSlope(design, powerLawModel(design), pooledSlope(design), TOLERANCE);
   const variance = slopeVariance(fit, level);
   if (!fit.converged || !(Math.sqrt(variance.model) < INFINITE_STANDARD_ERROR)) {
     return tooLittle(

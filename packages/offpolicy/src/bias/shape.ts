@@ -1,5 +1,5 @@
 import { geometricModel } from "../fit/design";
-import { numberLevels, totalsBy } from "../fit/levels";
+import { numberLevels, slopeOverClicks, totalsBy } from "../fit/levels";
 import type { Fit } from "../fit/newton";
 import { fitSlope, slopeOf } from "../fit/slope";
 import { gammaTail } from "../statistics/distributions";
@@ -52,25 +52,13 @@ function testAgainst(free: FreeCurve, { design, point, logLikelihood }: Fit): Sh
   return { p: gammaTail(statistic, mean, variance), statistic, degreesOfFreedom };
 }
 
-/** The geometric decay that best follows a power law where the clicks are: a first guess for its fit. */
-function matchingDecay(powerLaw: Fit): number {
-  const { rankClicks } = powerLaw.design;
-  const total = (term: (rank: number) => number): number =>
-    rankClicks.reduce((sum, clicks, rank) => (clicks > 0 ? sum + clicks * term(rank) : sum), 0);
-  const meanRank = total((rank) => rank) / total(() => 1);
-  const covariance = total((rank) => (rank - meanRank) * Math.log(rank));
-  return (slopeOf(powerLaw) * covariance) / (total((rank) => (rank - meanRank) ** 2) || 1);
-}
-
 const TOLERANCE = 1e-3;
 
 export function testShapes(powerLaw: Fit, free: FreeCurve): Shape {
-  const geometric = fitSlope(
-    powerLaw.design,
-    geometricModel(powerLaw.design),
-    matchingDecay(powerLaw),
-    TOLERANCE,
-  );
+  const { design } = powerLaw;
+  // The first guess is the decay that best follows the power law where the clicks are.
+  const guess = slopeOf(powerLaw) * slopeOverClicks(design.rankClicks, (rank) => rank, Math.log);
+  const geometric = fitSlope(design, geometricModel(design), guess, TOLERANCE);
   return {
     powerLaw: { ...testAgainst(free, powerLaw), severity: slopeOf(powerLaw) },
     geometric: { ...testAgainst(free, geometric), ratio: Math.exp(-slopeOf(geometric)) },

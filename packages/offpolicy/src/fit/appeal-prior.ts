@@ -1,10 +1,5 @@
-/** What is known of each item: its clicks, the looks that it had, and the mean log rank of those. */
-export interface ItemEvidence {
-  clicks: Float64Array;
-  looks: Float64Array;
-  places: Float64Array;
-}
-
+import { sumOf } from "../statistics/cholesky";
+import type { ItemEvidence } from "./item-evidence";
 /** A gamma prior on each item's appeal. The posterior mean is `(clicks + shape) / (looks + shape / mean)`. */
 export interface AppealPrior {
   means: Float64Array;
@@ -17,12 +12,6 @@ const KNOTS = Math.ceil(Math.log(2 ** 16) / SPACING) + 2;
 /** A knot's mean is pulled toward the overall one as if by this many more clicks. */
 const PRIOR_CLICKS = 2;
 const SHAPE = { least: 0.5, most: 6 };
-
-function total(values: Float64Array): number {
-  let sum = 0;
-  for (let at = 0; at < values.length; at++) sum += values[at];
-  return sum;
-}
 
 /** Past a few clicks an item's own rate is known, and more of them should not let it speak for the rest. */
 function weightOf(looks: number, overall: number): number {
@@ -47,7 +36,7 @@ function ratesAtKnots({ clicks, looks, places }: ItemEvidence, overall: number):
 /** The ranker knows something, so an item's prior mean is that of the items that it puts in the same place. */
 export function fitAppealPrior(evidence: ItemEvidence): AppealPrior {
   const { clicks, looks, places } = evidence;
-  const overall = total(clicks) / total(looks);
+  const overall = sumOf(clicks) / sumOf(looks);
   const rates = ratesAtKnots(evidence, overall);
   const means = new Float64Array(places.length);
   let excess = 0;

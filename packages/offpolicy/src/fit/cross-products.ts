@@ -16,12 +16,10 @@ export interface CrossProducts {
  */
 class ProductSums {
   private readonly information: Float64Array;
-
   private readonly clustered: Float64Array;
   /** The current item's sums, by parameter, and the parameters that it touches. */
   private readonly expected: Float64Array;
   private readonly residuals: Float64Array;
-
   private readonly touched: Int32Array;
   private readonly lastItem: Int32Array;
 
@@ -33,11 +31,9 @@ class ProductSums {
   ) {
     const { size } = model;
     this.information = new Float64Array(size * size);
-
     this.clustered = new Float64Array(inflations ? size * size : 0);
     this.expected = new Float64Array(size);
     this.residuals = new Float64Array(size);
-
     this.touched = new Int32Array(size);
     this.lastItem = new Int32Array(size).fill(-1);
   }
@@ -91,11 +87,7 @@ class ProductSums {
       });
       return matrix;
     };
-    return {
-      information: symmetric(this.information),
-
-      clustered: symmetric(this.clustered),
-    };
+    return { information: symmetric(this.information), clustered: symmetric(this.clustered) };
   }
 
   /** Adds `scale` times the outer product of an item's sums, and clears them for the next item. */

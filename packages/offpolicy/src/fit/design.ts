@@ -1,3 +1,4 @@
+import { sumOf } from "../statistics/cholesky";
 import type { ItemCells } from "./item-cells";
 import { exactLevelLimit, MAX_CURVE_RANK, numberLevels, totalsBy } from "./levels";
 
@@ -65,7 +66,7 @@ export function createDesign(cells: ItemCells, reach: Float64Array | undefined):
     scratch: new Float64Array(ranks.length),
   };
   if (feedLengths) slotLengths(feedLengths, clicks, lengths.numbers, design);
-  else design.lengthClicks[0] = rankClicks.reduce((sum, each) => sum + each, 0);
+  else design.lengthClicks[0] = sumOf(rankClicks);
   return design;
 }
 

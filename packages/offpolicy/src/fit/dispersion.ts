@@ -1,3 +1,4 @@
+import { sumOf } from "../statistics/cholesky";
 import { chiSquaredTail, normalCritical, studentCritical } from "../statistics/distributions";
 import { totalsBy } from "./levels";
 import type { Fit } from "./newton";
@@ -76,8 +77,7 @@ export function measureDispersion(
 ): Dispersion {
   const { itemClicks, fixedItems } = fit.design.cells;
   const dominant: number[] = [];
-  let total = 0;
-  for (let item = 0; item < information.length; item++) total += information[item];
+  const total = sumOf(information);
   const inflations = new Float64Array(scores.length);
   let binomial = 0;
   let clustered = 0;

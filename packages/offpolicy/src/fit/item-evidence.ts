@@ -1,8 +1,14 @@
-import type { ItemEvidence } from "./appeal-prior";
 import type { CheckedCounts } from "./item-cells";
 import { largestOf } from "./levels";
 
-/** Each item's clicks, looks and mean log rank, under an exposure that is indexed by rank. */
+/** What is known of each item: its clicks, the looks that it had, and the mean log rank of those. */
+export interface ItemEvidence {
+  clicks: Float64Array;
+  looks: Float64Array;
+  places: Float64Array;
+}
+
+/** Sums them under an exposure that is indexed by rank. */
 export function sumEvidence(
   { items, ranks, impressions, clicks }: CheckedCounts,
   exposure: Float64Array,

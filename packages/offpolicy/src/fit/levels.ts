@@ -55,3 +55,16 @@ export function totalsBy(values: Uint16Array, amounts: Float64Array): Float64Arr
   for (let index = 0; index < values.length; index++) totals[values[index]] += amounts[index];
   return totals;
 }
+
+/** The least-squares slope of `y` on `x` over ranks, each weighted by its clicks. It is 0 where `x` does not vary. */
+export function slopeOverClicks(
+  clicks: Float64Array,
+  x: (rank: number) => number,
+  y: (rank: number) => number,
+): number {
+  const total = (term: (rank: number) => number): number =>
+    clicks.reduce((sum, count, rank) => (count > 0 ? sum + count * term(rank) : sum), 0);
+  const mean = total(x) / total(() => 1);
+  const spread = total((rank) => (x(rank) - mean) ** 2);
+  return spread > 1e-9 ? total((rank) => (x(rank) - mean) * y(rank)) / spread : 0;
+}

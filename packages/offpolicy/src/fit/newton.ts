@@ -1,4 +1,4 @@
-import { dot, factorise, type Matrix, solve } from "../statistics/cholesky";
+import { dot, factorise, type Matrix, solve, sumOf } from "../statistics/cholesky";
 import { hasFreeInformation, informationAt } from "./cross-products";
 import { type Design, type RankModel, sumByParameter } from "./design";
 import { evaluatePoint, type Point } from "./likelihood";
@@ -58,7 +58,7 @@ export function maximise(design: Design, model: RankModel, initial: Float64Array
   const observed = sumByParameter(model, lengthClicks, rankClicks);
   let point = evaluatePoint(design, model, initial);
   const ridge = ridgeFor(design, model, point);
-  const clicks = lengthClicks.reduce((sum, each) => sum + each);
+  const clicks = sumOf(lengthClicks);
   const flatGain = tolerance + 1e-15 * clicks;
   const roundingNoise = 1e-11 * (1 + clicks + Math.abs(point.logLikelihood));
 

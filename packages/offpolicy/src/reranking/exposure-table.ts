@@ -51,6 +51,7 @@ export function offsetTable({ curve, offsets }: GivenExposure, lastRank: number)
 /**
  * The standard error of a value that grows at these rates with the log of each rank's exposure, and the change in
  * those logs, by rank, that most plausibly moves the value by one standard error.
+ * `curveShifts` gives the same error in independent parts, which takes a factorisation that this can do without.
  */
 export function errorAlong(
   gradient: Float64Array,
