@@ -47,6 +47,14 @@ test("counts: much evidence overrules the prior, and little leans on it and says
   expect([...judged.leansOnPrior.slice(0, 2), ...judged.grades.slice(0, 2)]).toEqual([0, 1, 2, 0]);
 });
 
+test("a rank that first comes in a later batch gets its looks", () => {
+  const judge = new Judge({ severity: 1 });
+  for (const rank of [2, 40_000, 5])
+    judge.add({ items: [rank], ranks: [rank], impressions: [80_000], clicks: [1] });
+  const { looks, usualRanks } = judge.finish();
+  expect([...looks, ...usualRanks].map(Math.round)).toEqual([40_000, 2, 16_000, 2, 40_000, 5]);
+});
+
 test("batches in any order give the judgments of the whole", () => {
   const { log } = simulate({ stop: 0.5, feeds: 2000 });
   const model = fitClickModel(log);

@@ -1,7 +1,7 @@
 import { checkOptionNames, type Refusal } from "@feedaudit/contract";
 import { checkNumber } from "../input/checks";
 import { COLUMNS, type Columns } from "../input/rows";
-import { LOOK_SOURCES, type LookSource, rankTablesOf } from "./exposure";
+import { deepestOf, LOOK_SOURCES, type LookSource, rankTablesOf } from "./exposure";
 import { lookUnderCurve, lookUnderModel } from "./row-looks";
 
 /** An entry for each row, in the order given. */
@@ -22,7 +22,7 @@ export function correctClicks(
 ): CorrectedClicks | Refusal {
   checkOptionNames(input, [...LOOK_SOURCES, ...COLUMNS, "maxWeight"]);
   const { model, clicks } = input;
-  const tables = rankTablesOf(input);
+  const tables = rankTablesOf(input, deepestOf(input.ranks));
   const maxWeight = checkNumber("maxWeight", input.maxWeight ?? 100, 1, Infinity);
   if (tables.refusal) return tables.refusal;
   // Looks given the clicks above are 0 once a budget is spent, and no weight makes up for those rows.

@@ -1,4 +1,5 @@
 import { type Assumption, InputError, MAX_RANK, type Refusal } from "@feedaudit/contract";
+import { tableByRank } from "../algebra";
 import { checkLength, checkNumber } from "../input/checks";
 import { type ClickModel, checkModel } from "../model";
 
@@ -29,6 +30,7 @@ export const LOOK_SOURCES = ["model", "exposure", "severity"];
 /** Indexed by rank. Looks are 0 at a rank that has no exposure. */
 export interface RankTables {
   looks: Float64Array;
+  logRanks: Float64Array;
   offsets: Float64Array;
   logErrors: Float64Array;
   offsetErrors: Float64Array;
@@ -43,11 +45,13 @@ function fillFromCurve(
   checkLength("exposure.curve", curve);
   if (offsets) checkLength("exposure.offsets", offsets, curve.length);
   tables.assumptions = assumptions;
+  const seen = new Set<number>();
   curve.forEach((point, at) => {
     const { rank, exposure } = point ?? {};
     const name = `exposure.curve[${at}]`;
-    if (!Number.isInteger(rank) || tables.looks[checkNumber(`${name}.rank`, rank, 1, MAX_RANK)] > 0)
+    if (!Number.isInteger(rank) || seen.has(checkNumber(`${name}.rank`, rank, 1, MAX_RANK)))
       throw new InputError({ argument: `${name}.rank`, value: rank, expected: "a whole rank, each once" });
+    seen.add(rank);
     tables.looks[rank] = checkNumber(`${name}.exposure`, exposure, 0, 1e6);
     if (offsets) tables.offsets[rank] = checkNumber(`exposure.offsets[${at}]`, offsets[at], -1, 1);
     if (!uncertainty) return;
@@ -58,12 +62,20 @@ function fillFromCurve(
     tables.logErrors[rank] = checkNumber("exposure.uncertainty", error, 0, Infinity);
   });
   // An item's usual rank may be one that the curve lacks.
-  for (let rank = 2; rank <= MAX_RANK; rank++)
+  for (let rank = 2; rank < tables.looks.length; rank++)
     if (tables.looks[rank] === 0) tables.logErrors[rank] = tables.logErrors[rank - 1];
 }
 
-/** Checks the source. A model fills only the errors, since its looks depend on the rows above. */
-export function rankTablesOf({ model, exposure, severity }: LookSource): RankTables {
+/** How far tables must reach for these ranks, which are checked where they are used. */
+export function deepestOf(ranks: ArrayLike<number>): number {
+  let deepest = 0;
+  for (let row = checkLength("ranks", ranks) - 1; row >= 0; row--)
+    if (ranks[row] > deepest) deepest = ranks[row];
+  return Math.min(MAX_RANK, Math.ceil(Number(deepest)));
+}
+
+/** Checks the source, and tabulates it down to a rank. A model fills only the errors, since its looks depend on the rows above. */
+export function rankTablesOf({ model, exposure, severity }: LookSource, deepest: number): RankTables {
   const given = [model, exposure, severity].filter((source) => source !== undefined).length;
   if (given !== 1) {
     const expected = "exactly one of model, exposure and severity";
@@ -71,14 +83,15 @@ export function rankTablesOf({ model, exposure, severity }: LookSource): RankTab
   }
   const [looks, offsets, logErrors, offsetErrors] = Array.from(
     { length: 4 },
-    () => new Float64Array(MAX_RANK + 1),
+    () => new Float64Array(deepest + 1),
   );
+  const logRanks = tableByRank(deepest, Math.log);
   const refusal = model?.refusal ?? exposure?.rerankingRefusal;
-  const tables: RankTables = { looks, offsets, logErrors, offsetErrors, refusal, assumptions: [] };
+  const tables: RankTables = { looks, logRanks, offsets, logErrors, offsetErrors, refusal, assumptions: [] };
   if (exposure !== undefined) fillFromCurve(tables, exposure?.forClicks ?? exposure ?? {});
   else if (severity !== undefined) {
     checkNumber("severity", severity, -10, 10);
-    for (let rank = 1; rank <= MAX_RANK; rank++) looks[rank] = rank ** -severity;
+    for (let rank = 1; rank <= deepest; rank++) looks[rank] = rank ** -severity;
     const message = `Exposure is taken to be rank^−${severity} exactly. It was given, and not measured.`;
     tables.assumptions = [{ code: "posited-severity", message }];
   } else {

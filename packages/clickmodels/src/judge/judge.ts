@@ -1,19 +1,12 @@
-import {
-  type Assumption,
-  checkOptionNames,
-  InputError,
-  MAX_RANK,
-  type Refusal,
-  refuse,
-} from "@feedaudit/contract";
-import { tableByRank, zeros } from "../algebra";
+import { type Assumption, checkOptionNames, InputError, type Refusal, refuse } from "@feedaudit/contract";
+import { zeros } from "../algebra";
 import { EVIDENCE, PLACINGS } from "../appeal/evidence";
 import { checkLength } from "../input/checks";
 import { type Id, IdIndex, type Ids } from "../input/ids";
 import { COLUMNS } from "../input/rows";
 import { LEVEL } from "../intervals";
 import type { ClickModel } from "../model";
-import { LOOK_SOURCES, type LookSource, type RankTables, rankTablesOf } from "./exposure";
+import { deepestOf, LOOK_SOURCES, type LookSource, type RankTables, rankTablesOf } from "./exposure";
 import { checkEdges, gradesOf, percentiles } from "./grades";
 import { levelOfKept } from "./level";
 import { type ItemSums, relevancesOf } from "./relevance";
@@ -82,22 +75,23 @@ const PRIOR: Assumption = {
 /** Judges every item of a log, from one pass over its batches. It holds 64 bytes for each item. */
 export class Judge {
   private readonly model: ClickModel | undefined;
-  private readonly tables: RankTables;
+  private tables: RankTables;
   private readonly items = new IdIndex();
   private readonly queries = new IdIndex();
-  private readonly logRanks = tableByRank(MAX_RANK, Math.log);
   private sums = new Float64Array(0);
   private unexposedRows = 0;
 
-  constructor(source: LookSource) {
+  constructor(private readonly source: LookSource) {
     checkOptionNames(source, LOOK_SOURCES);
-    this.tables = rankTablesOf(source);
+    this.tables = rankTablesOf(source, 0);
     this.model = source.model;
   }
 
   /** Adds whole feeds. A malformed batch adds nothing. */
   add(batch: JudgedRows): this {
     checkOptionNames(batch, [...COLUMNS, "impressions", "queries"]);
+    const deepest = deepestOf(batch.ranks);
+    if (deepest >= this.tables.looks.length) this.tables = rankTablesOf(this.source, deepest);
     const seen = this.model
       ? lookUnderModel(this.model, batch, "clicks")
       : lookUnderCurve(this.tables, batch);
@@ -131,7 +125,8 @@ export class Judge {
     { ranks, clicks, impressions }: JudgedRows,
     { looks, offsets }: RowLooks,
   ): void {
-    const { sums, logRanks, model } = this;
+    const { sums, model } = this;
+    const { logRanks } = this.tables;
     for (let row = 0; row < items.length; row++) {
       const at = items[row] * WIDTH;
       const rank = ranks[row];

@@ -59,7 +59,7 @@ export async function writeTraining(
         // Under a curve the labels are those of the kept feeds, like the top of the doubt that items share.
         const level = group.looks.source.model ? 1 : 1 / judgments.sharedDoubt.high;
         const { labels, weights } = corrected;
-        const [relevances, grades] = [new Float64Array(items.length), new Float64Array(items.length)];
+        const [relevances, grades] = [new Float32Array(items.length), new Uint8Array(items.length)];
         for (let row = 0; row < items.length; row++) {
           labels[row] *= level;
           weights[row] ||= Number.NaN;
