@@ -9,6 +9,8 @@ export interface Feeds {
   feeds?: Identifiers;
   /** Where rows are grouped already: feed `f` holds rows `feedOffsets[f]` up to `feedOffsets[f + 1]`. */
   feedOffsets?: ArrayLike<number>;
+  /** Each row's reader, as a 32-bit number from 1, or 0 for unknown. Intervals then allow for one reader's feeds being alike. */
+  readers?: ArrayLike<number>;
 }
 
 /** Feed `f` holds the rows at places `offsets[f]` up to `offsets[f + 1]`. A feed may be empty. */

@@ -35,6 +35,7 @@ export const ROW_NAMES = [
   "clicks",
   "queries",
   "feedHashes",
+  "readers",
 ] as const;
 
 /** Only the policy estimators read `counts`. Any other would be wrong to ignore it. */

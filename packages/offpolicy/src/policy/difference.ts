@@ -1,6 +1,7 @@
 import type { Estimate } from "@feedaudit/contract";
 import { levelOfEach, type Verdict, verdictOnGain } from "../statistics/comparisons";
 import { studentCritical } from "../statistics/distributions";
+import { readerWidening } from "../statistics/reader-sums";
 import {
   deltaVariance,
   effectiveSampleSize,
@@ -60,7 +61,7 @@ function reachOfSide(sums: Sums, { mass, meanReward, effectiveSampleSize }: Side
   return { below: mass * Math.max(0, meanReward - low), above: mass * Math.max(0, high - meanReward) };
 }
 
-export function pairedError({ units, totals, products }: PairedSums): number {
+export function pairedError({ units, totals, products, byReader }: PairedSums, level: number): number {
   const gradient = [
     -totals[PAIR.direct] / totals[PAIR.rows] ** 2,
     1 / totals[PAIR.rows],
@@ -69,7 +70,7 @@ export function pairedError({ units, totals, products }: PairedSums): number {
     -1 / totals[PAIR.weightB],
     totals[PAIR.correctionB] / totals[PAIR.weightB] ** 2,
   ];
-  return Math.sqrt(deltaVariance({ units, products }, gradient));
+  return readerWidening(byReader, gradient, level) * Math.sqrt(deltaVariance({ units, products }, gradient));
 }
 
 /** A confidence level, and how many differences must hold together at it. */
@@ -92,7 +93,7 @@ function pairedDifference(
   const gap = estimateOf(a) - estimateOf(b);
   // Equal policies must not be told apart by rounding.
   const estimate = Math.abs(gap) > 1e-12 * Math.max(a.highestReward, -a.lowestReward) ? gap : 0;
-  const standardError = pairedError(pair);
+  const standardError = pairedError(pair, each);
   const student = studentCritical(pair.units - 1, each) * standardError;
   const [gained, lost] = pair.sides().map((side) => reachOfSide(a, side, each));
   const [ofA, ofB] = [unaccounted(a), unaccounted(b)];

@@ -1,6 +1,7 @@
 import type { Estimate, Interval } from "@feedaudit/contract";
 import { normalCritical, studentCritical } from "../statistics/distributions";
 import { intervalAround, spanOf } from "../statistics/intervals";
+import { readerWidening } from "../statistics/reader-sums";
 import { CORRECTION, DIRECT, ROWS, type Sums, WEIGHT } from "./sums";
 
 /** What the weighted rewards are divided by: the number of rows, or the sum of the weights. */
@@ -34,7 +35,8 @@ export function normalEstimate(sums: Sums, divisor: Divisor, level: number): Est
   gradient[CORRECTION] = 1 / totals[divisor];
   gradient[divisor] -= correction / totals[divisor];
   const estimate = direct + correction;
-  const standardError = Math.sqrt(deltaVariance(sums, gradient));
+  const standardError =
+    readerWidening(sums.byReader, gradient, level) * Math.sqrt(deltaVariance(sums, gradient));
   return {
     estimate,
     standardError,

@@ -1,5 +1,5 @@
 import { InputError, type Refusal, refuse } from "@feedaudit/contract";
-import { COUNT, FINITE, PROBABILITY, readColumn, toDoubles } from "../input/columns";
+import { COUNT, FINITE, PROBABILITY, readColumn, readWords, toDoubles } from "../input/columns";
 import { type Feeds, readFeeds } from "../input/feeds";
 import type { WeightedRows } from "./sums";
 import { type Sums, type Support, WEIGHT } from "./sums";
@@ -34,7 +34,8 @@ export interface ModelledRows extends LoggedRows, TargetValues {
 
 export function readLayout(input: Layout, entries: number): Omit<WeightedRows, "rewards"> {
   const counts = input.counts === undefined ? undefined : readColumn("counts", input.counts, COUNT, entries);
-  return { counts, ...readFeeds(input, entries) };
+  const readers = input.readers && readWords("readers", input.readers, entries);
+  return { counts, readers, ...readFeeds(input, entries) };
 }
 
 export function readRewards(input: Rewards): WeightedRows {

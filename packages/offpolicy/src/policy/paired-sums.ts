@@ -1,5 +1,6 @@
 import { inBlocks } from "../statistics/blocks";
 import { zeroMatrix } from "../statistics/cholesky";
+import { addToReader, emptyReaderSums, mergeReaderSums, type ReaderSums } from "../statistics/reader-sums";
 import type { WeightedRows } from "./sums";
 
 /** A unit's totals for two policies, A and B, in the order of `totals` and `products`. */
@@ -29,9 +30,11 @@ export class PairedSums {
   /** Only entries on and above the diagonal are filled. */
   readonly products = zeroMatrix(TOTALS);
   readonly bins = new Float64Array(BINS * BIN_SIZE);
+  byReader: ReaderSums | undefined;
 
   /** The two differ only in `weights` and `targetValues`. */
   add(a: WeightedRows, b: WeightedRows): void {
+    if (a.readers) this.byReader ??= emptyReaderSums(TOTALS);
     inBlocks(a.offsets ? a.offsets.length - 1 : a.rewards.length, (first, last) =>
       this.addGroups(a, b, first, last),
     );
@@ -39,6 +42,7 @@ export class PairedSums {
 
   merge(other: PairedSums): void {
     this.units += other.units;
+    this.byReader = mergeReaderSums(this.byReader, other.byReader);
     const theirs = [other.totals, other.bins, ...other.products];
     [this.totals, this.bins, ...this.products].forEach((sums, index) => {
       for (let at = 0; at < sums.length; at++) sums[at] += theirs[index][at];
@@ -65,9 +69,18 @@ export class PairedSums {
   }
 
   private addGroups(a: WeightedRows, b: WeightedRows, first: number, last: number): void {
-    const { rewards, counts, predictions, offsets, rows, weights: weightsA, targetValues: valuesA } = a;
+    const {
+      rewards,
+      counts,
+      predictions,
+      offsets,
+      rows,
+      readers,
+      weights: weightsA,
+      targetValues: valuesA,
+    } = a;
     const { weights: weightsB, targetValues: valuesB } = b;
-    const { totals, products, bins } = this;
+    const { totals, products, bins, byReader } = this;
     const [withRows, withDirect, withCorrectionA, withWeightA, withCorrectionB, withWeightB] = products;
     for (let group = first; group < last; group++) {
       let size = 0;
@@ -76,6 +89,7 @@ export class PairedSums {
       let totalA = 0;
       let correctionB = 0;
       let totalB = 0;
+      let reader = 0;
       const end = offsets ? offsets[group + 1] : group + 1;
       for (let place = offsets ? offsets[group] : group; place < end; place++) {
         const row = rows ? rows[place] : place;
@@ -87,6 +101,7 @@ export class PairedSums {
         const massA = count * weightA;
         const massB = count * weightB;
         size += count;
+        if (readers) reader = readers[row];
         if (valuesA && valuesB) direct += count * (valuesA[row] - valuesB[row]);
         correctionA += massA * residual;
         totalA += massA;
@@ -106,6 +121,13 @@ export class PairedSums {
       // Without feeds, a cell is `size` identical units.
       const share = offsets || !counts ? 1 : 1 / size;
       this.units += offsets ? 1 : size;
+      if (byReader)
+        addToReader(
+          byReader,
+          reader,
+          [size, direct, correctionA, totalA, correctionB, totalB],
+          offsets ? 1 : size,
+        );
       // Written out in the order of `PAIR`, since a loop over so few entries costs more than its arithmetic.
       totals[0] += size;
       withRows[0] += share * size * size;

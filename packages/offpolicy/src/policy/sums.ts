@@ -1,6 +1,13 @@
 import type { Grouping } from "../input/feeds";
 import { inBlocks } from "../statistics/blocks";
 import { zeroMatrix } from "../statistics/cholesky";
+import {
+  addToReader,
+  emptyReaderSums,
+  mergeReaderSums,
+  type ReaderSums,
+  scaleReaderSums,
+} from "../statistics/reader-sums";
 
 /**
  * Checked rows. Every estimator is `mean(targetValues) + Σ weights × (rewards − predictions) / divisor`,
@@ -15,6 +22,7 @@ export interface WeightedRows extends Grouping {
   predictions?: Float64Array;
   targetValues?: Float64Array;
   support?: Support;
+  readers?: Uint32Array;
 }
 
 /** What rows show of the choices that the logging policy leaves open. */
@@ -41,6 +49,8 @@ export interface Sums {
   totals: Float64Array;
   /** Over units, the sum of the product of each pair of a unit's totals. Only the upper half is filled. */
   products: Float64Array[];
+  /** The same totals, where rows name their readers. */
+  byReader: ReaderSums | undefined;
   weightSquares: number;
   rewards: number;
   residuals: number;
@@ -59,6 +69,7 @@ export function emptySums(): Sums {
     support: { unsupported: 0, explores: false, departs: false },
     totals: new Float64Array(4),
     products: zeroMatrix(4),
+    byReader: undefined,
     weightSquares: -0,
     rewards: -0,
     residuals: -0,
@@ -72,8 +83,8 @@ export function emptySums(): Sums {
 
 /** The whole cost of every estimator. */
 function addGroups(batch: WeightedRows, sums: Sums, first: number, last: number): void {
-  const { rewards, weights, counts, predictions, targetValues, offsets, rows } = batch;
-  const { totals, products } = sums;
+  const { rewards, weights, counts, predictions, targetValues, offsets, rows, readers } = batch;
+  const { totals, products, byReader } = sums;
   const withRows = products[ROWS];
   const withDirect = products[DIRECT];
   const withCorrection = products[CORRECTION];
@@ -83,6 +94,7 @@ function addGroups(batch: WeightedRows, sums: Sums, first: number, last: number)
     let direct = 0;
     let correction = 0;
     let mass = 0;
+    let reader = 0;
     const end = offsets ? offsets[group + 1] : group + 1;
     for (let place = offsets ? offsets[group] : group; place < end; place++) {
       const row = rows ? rows[place] : place;
@@ -92,6 +104,7 @@ function addGroups(batch: WeightedRows, sums: Sums, first: number, last: number)
       const weight = weights ? weights[row] : 1;
       const residual = predictions ? reward - predictions[row] : reward;
       size += count;
+      if (readers) reader = readers[row];
       if (targetValues) direct += count * targetValues[row];
       correction += count * weight * residual;
       mass += count * weight;
@@ -110,6 +123,7 @@ function addGroups(batch: WeightedRows, sums: Sums, first: number, last: number)
     // Without feeds, a cell is `size` identical units, whose products sum to those of its totals over `size`.
     const share = offsets || !counts ? 1 : 1 / size;
     sums.units += offsets ? 1 : size;
+    if (byReader) addToReader(byReader, reader, [size, direct, correction, mass], offsets ? 1 : size);
     totals[ROWS] += size;
     totals[CORRECTION] += correction;
     totals[WEIGHT] += mass;
@@ -129,10 +143,11 @@ function addGroups(batch: WeightedRows, sums: Sums, first: number, last: number)
 }
 
 export function sumRows(batch: WeightedRows): Sums {
-  const { rewards, weights, counts, predictions, targetValues, offsets, rows } = batch;
+  const { rewards, weights, counts, predictions, targetValues, offsets, rows, readers } = batch;
   // One object shape for all estimators keeps the compiled loop valid from one to the next.
-  const uniform = { rewards, weights, counts, predictions, targetValues, offsets, rows };
+  const uniform = { rewards, weights, counts, predictions, targetValues, offsets, rows, readers };
   const sums = emptySums();
+  if (readers) sums.byReader = emptyReaderSums(sums.totals.length);
   inBlocks(offsets ? offsets.length - 1 : rewards.length, (first, last) =>
     addGroups(uniform, sums, first, last),
   );
@@ -155,6 +170,7 @@ export function addSums(first: Sums, second: Sums): Sums {
     products: first.products.map((row, index) =>
       row.map((product, other) => product + second.products[index][other]),
     ),
+    byReader: mergeReaderSums(first.byReader, second.byReader),
     weightSquares: first.weightSquares + second.weightSquares,
     rewards: first.rewards + second.rewards,
     residuals: first.residuals + second.residuals,
@@ -175,6 +191,7 @@ export function scaleWeights(sums: Sums, scale: number): Sums {
     products: sums.products.map((row, index) =>
       row.map((product, other) => product * factors[index] * factors[other]),
     ),
+    byReader: sums.byReader && scaleReaderSums(sums.byReader, [...factors]),
     weightSquares: sums.weightSquares * scale * scale,
     largestWeight: sums.largestWeight * scale,
     largestCorrection: sums.largestCorrection * scale,

@@ -76,7 +76,7 @@ export class TargetSums {
   get usesModel(): boolean {
     if (this.modelled.units === 0) return false;
     const { estimate, standardError } = normalEstimate(this.shift, WEIGHT, DEFAULT_LEVEL);
-    const material = MATERIAL_ERRORS * pairedError(this.withLogged.sums(true));
+    const material = MATERIAL_ERRORS * pairedError(this.withLogged.sums(true), DEFAULT_LEVEL);
     return Math.abs(estimate) <= Math.max(SHIFT_ERRORS * standardError, material, 1e-12);
   }
 

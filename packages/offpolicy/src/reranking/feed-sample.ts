@@ -2,8 +2,9 @@
 const PRIORITY = 0;
 const IMPORTANCE = 1;
 const QUERY = 2;
-const LENGTH = 3;
-const HEAD = 4;
+const READER = 3;
+const LENGTH = 4;
+const HEAD = 5;
 
 /** However long the feeds, about half this many are kept. */
 const FEWEST_FEEDS = 64;
@@ -13,6 +14,7 @@ export interface SampledFeeds {
   offsets: Uint32Array;
   weights: Float64Array;
   queries: Uint32Array;
+  readers: Uint32Array;
 }
 
 /**
@@ -29,7 +31,7 @@ export class FeedSample {
   constructor(private readonly width: number) {}
 
   /** Returns where in `values` to write the feed's rows, or -1 if it is not wanted. */
-  offer(hash: number, importance: number, query: number, length: number): number {
+  offer(hash: number, importance: number, query: number, length: number, reader = 0): number {
     const priority = (hash + 0.5) / 2 ** 32 / importance;
     if (!(priority < this.limit) && this.limit < Infinity) return -1;
     const at = this.reserve(HEAD + length * this.width);
@@ -37,6 +39,7 @@ export class FeedSample {
     values[at + PRIORITY] = priority;
     values[at + IMPORTANCE] = importance;
     values[at + QUERY] = query;
+    values[at + READER] = reader;
     values[at + LENGTH] = length;
     this.feeds++;
     this.rows += length;
@@ -65,13 +68,18 @@ export class FeedSample {
   sampled(): SampledFeeds {
     const { values, feeds, limit } = this;
     const offsets = new Uint32Array(feeds + 1);
-    const [weights, queries] = [new Float64Array(feeds), new Uint32Array(feeds)];
+    const [weights, queries, readers] = [
+      new Float64Array(feeds),
+      new Uint32Array(feeds),
+      new Uint32Array(feeds),
+    ];
     for (let at = 0, feed = 0; feed < feeds; at = this.after(at), feed++) {
       offsets[feed + 1] = offsets[feed] + values[at + LENGTH];
       weights[feed] = Math.max(1, 1 / (limit * values[at + IMPORTANCE]) || 1);
       queries[feed] = values[at + QUERY];
+      readers[feed] = values[at + READER];
     }
-    return { offsets, weights, queries };
+    return { offsets, weights, queries, readers };
   }
 
   /** One number of every row. */

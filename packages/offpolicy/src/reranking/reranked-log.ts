@@ -1,5 +1,6 @@
 import { MAX_RANK } from "@feedaudit/contract";
 import { scramble } from "../statistics/hashes";
+import { addToReader, emptyReaderSums, mergeReaderSums, type ReaderSums } from "../statistics/reader-sums";
 import { FeedSample, type SampledFeeds } from "./feed-sample";
 import { PairSums } from "./pair-sums";
 import { TargetMoves } from "./target-moves";
@@ -42,6 +43,8 @@ export class RerankedLog {
   rewardSquares = 0;
   readonly feedsByLength = new PairSums();
   readonly feedsByQuery = new PairSums();
+  /** Only the number of feeds. Their values, which depend on exposure, come from the sample. */
+  feedsByReader: ReaderSums | undefined;
   /** Rows with a reward, for how a feed's rewards vary together. Large rewards are the last to be thinned out. */
   private readonly rewarded: FeedSample;
   /** All the rows of some feeds: a click, the ranks, an item, and each target's score. */
@@ -58,6 +61,7 @@ export class RerankedLog {
 
   add(served: CheckedRows, targets: CheckedTarget[], memoryShare: number): void {
     const { ranks, offsets } = served;
+    if (served.readers) this.feedsByReader ??= emptyReaderSums(1);
     const feeds = offsets ? offsets.length - 1 : ranks.length;
     for (let feed = 0; feed < feeds; feed++) {
       const start = offsets ? offsets[feed] : feed;
@@ -73,6 +77,7 @@ export class RerankedLog {
     for (const name of SUMS) this[name] += other[name];
     this.feedsByLength.merge(other.feedsByLength);
     this.feedsByQuery.merge(other.feedsByQuery);
+    this.feedsByReader = mergeReaderSums(this.feedsByReader, other.feedsByReader);
     this.rewarded.merge(other.rewarded);
     this.whole.merge(other.whole);
     this.fitSamples(1);
@@ -138,10 +143,12 @@ export class RerankedLog {
     if (offsets) this.feedsByLength.add(end - start, 0, 1);
     const query = served.queries?.[start] ?? 0;
     if (query > 0) this.feedsByQuery.add(query, 0, 1);
+    const reader = served.readers?.[start] ?? 0;
+    if (this.feedsByReader) addToReader(this.feedsByReader, reader, [0]);
 
     const hash = served.feedHashes?.[feed] ?? scramble(this.units);
     const cut = this.endsAreServed ? depth : MAX_RANK;
-    let at = this.whole.offer(hash, 1, query, end - start);
+    let at = this.whole.offer(hash, 1, query, end - start, reader);
     for (let row = start; at >= 0 && row < end; row++) {
       const { values } = this.whole;
       values[at++] = (served.clicks ?? rewards)[row] > 0 ? 1 : 0;
@@ -152,7 +159,7 @@ export class RerankedLog {
     if (rewarded === 0) return;
     this.rewardedUnits++;
     this.rewardSquares += squares;
-    at = this.rewarded.offer(hash, squares, query, rewarded);
+    at = this.rewarded.offer(hash, squares, query, rewarded, reader);
     for (let row = start; row < end; row++) {
       const reward = rewards[row];
       if (reward === 0) continue;

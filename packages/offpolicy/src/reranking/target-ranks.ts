@@ -50,6 +50,7 @@ export interface CheckedRows extends Grouping {
   items?: Uint32Array;
   clicks?: Float64Array;
   queries?: Uint32Array;
+  readers?: Uint32Array;
   feedHashes?: Uint32Array;
 }
 
@@ -88,7 +89,7 @@ export function readServedRows(batch: ServedRows): CheckedRows {
   const { offsets, rows } = grouping;
   const ranks = inPlace(served, grouping);
   checkDistinct("ranks", ranks, grouping);
-  const { items, clicks, queries, feedHashes } = batch;
+  const { items, clicks, queries, readers, feedHashes } = batch;
   return {
     offsets,
     rows,
@@ -97,6 +98,7 @@ export function readServedRows(batch: ServedRows): CheckedRows {
     items: items && inPlace(readWords("items", items, entries), grouping),
     clicks: clicks && inPlace(readColumn("clicks", clicks, COUNT, entries), grouping),
     queries: queries && inPlace(readWords("queries", queries, entries), grouping),
+    readers: readers && inPlace(readWords("readers", readers, entries), grouping),
     feedHashes: feedHashes && readWords("feedHashes", feedHashes, offsets ? offsets.length - 1 : entries),
   };
 }

@@ -1,6 +1,7 @@
 import type { Estimate } from "@feedaudit/contract";
 import { curveShifts, type OnCurve } from "../groups/shared-curve";
 import { dot, sumOf } from "../statistics/cholesky";
+import { addToReader, readerWidening } from "../statistics/reader-sums";
 import { type ExposureTable, errorAlong, type GivenExposure, offsetTable } from "./exposure-table";
 import { type Critical, EXACT, FEW_REWARDED, type Reach, skewedMargins, together } from "./margins";
 import { addGradient, type Metric, type MetricName, metricOf, totalOf, usualRewards } from "./metric";
@@ -190,16 +191,20 @@ export class Valuation {
     };
   }
 
-  /** Clustered by feed. */
+  /** Clustered by feed, and by reader where they are named. */
   private samplingError(contrast: Contrast, critical: Critical): Reach {
     const { log, rewarded } = this.summary;
     const { units, rewardedUnits } = log;
-    const { weights } = rewarded;
+    const { weights, readers } = rewarded;
     const values = this.byFeed(contrast);
     const scale = rewardedUnits / sumOf(weights);
     const mean = (scale * dot(weights, values)) / units;
     const squares = (units - rewardedUnits) * mean ** 2 + scale * squaresAbout(mean, values, weights);
-    const variance = (squares * units) / (units - 1);
+    const byReader = log.feedsByReader?.slice();
+    for (let feed = 0; byReader && feed < values.length; feed++)
+      addToReader(byReader, readers[feed], [scale * weights[feed] * values[feed]], 0);
+    const variance =
+      (readerWidening(byReader, [1], critical.level, squares) ** 2 * squares * units) / (units - 1);
     const spread = this.spread(contrast);
     const cautious = rewardedUnits < FEW_REWARDED ? Math.max(variance, spread.expectedVariance) : variance;
     return { variance, ...skewedMargins(cautious, spread, critical) };

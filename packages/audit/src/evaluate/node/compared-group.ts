@@ -25,12 +25,12 @@ export class ComparedGroup {
 
   add(batch: Batch, groups: number): void {
     if (this.repeated) return;
-    const { feedOffsets, feedHashes, ranks, items, clicks, rewards, queries } = batch;
+    const { feedOffsets, feedHashes, ranks, items, clicks, rewards, queries, readers } = batch;
     const targets = this.rankers.of(batch);
     const earned = rewards ? { rewards, clicks } : { rewards: clicks };
     try {
       this.comparison.add(
-        { feedOffsets, feedHashes, ranks, items, queries, ...earned, targets },
+        { feedOffsets, feedHashes, ranks, items, queries, readers, ...earned, targets },
         Math.min(1, ALL_GROUPS / groups),
       );
     } catch (error) {

@@ -21,6 +21,7 @@ export async function evaluatePolicy(
   const pass: PassOptions = { queryInItem: false, alsoRead };
   const columns: Needs = {
     feed: "optional",
+    reader: "optional",
     propensity: "required",
     [reward ? "reward" : await earnedRole(log, pass)]: "required",
     ...((target || fits) && { item: "required" }),
@@ -40,12 +41,19 @@ export async function evaluatePolicy(
         items: 0,
       }),
       add: (state, batch) => {
-        const { feedOffsets, counts, items, clicks, rewards = clicks, propensities = [] } = batch;
+        const { feedOffsets, readers, counts, items, clicks, rewards = clicks, propensities = [] } = batch;
         const { predictions, targetValues } = state.model?.predict(modelRows(batch, alsoRead)) ?? {
           predictions: valuesOf(alsoRead, "prediction", batch)[0],
           targetValues: valuesOf(alsoRead, "targetValue", batch),
         };
-        const rows = { feedOffsets, counts, rewards, loggingPropensities: propensities, predictions };
+        const rows = {
+          feedOffsets,
+          readers,
+          counts,
+          rewards,
+          loggingPropensities: propensities,
+          predictions,
+        };
         if (state.evaluator instanceof PolicyComparison) {
           const targets = valuesOf(alsoRead, "targetPropensity", batch).map((targetPropensities, index) => ({
             targetPropensities,

@@ -76,7 +76,11 @@ export function rankersOf(options: EvaluateOptions, columnNames: readonly string
   return {
     names,
     alsoRead,
-    needs: { feed: role === "targetScore" ? "required" : "optional", ...(files && { [role]: "required" }) },
+    needs: {
+      feed: role === "targetScore" ? "required" : "optional",
+      reader: "optional",
+      ...(files && { [role]: "required" }),
+    },
     of: (batch) =>
       files?.map((_, index) => fromFile(batch, role, index)) ??
       valuesOf(alsoRead, role, batch).map((values) =>
