@@ -10,6 +10,7 @@ import { budget, severity } from "./position-bias.mjs";
 import { fitted, rankers } from "./rankers.mjs";
 import { clicked, readers } from "./readers.mjs";
 import { rerankings } from "./rerankings.mjs";
+import { returning } from "./returning.mjs";
 import { slates } from "./slates.mjs";
 
 const tables = {
@@ -20,6 +21,7 @@ const tables = {
   slates,
   rerankings,
   rankers,
+  returning,
   fitted,
   sound,
   flaws,
