@@ -13,6 +13,10 @@ export type Rules<Options> = Record<keyof Options, Rule>;
 /** For an option that is handed to a package which checks it before any row is read. */
 export const HANDED_ON: Rule = { accepts: () => true, expected: "anything" };
 
+export function handedOn<Name extends string>(names: readonly Name[]): Record<Name, Rule> {
+  return Object.fromEntries(names.map((name) => [name, HANDED_ON])) as Record<Name, Rule>;
+}
+
 export const SWITCH: Rule = { accepts: (value) => typeof value === "boolean", expected: "true or false" };
 
 export function text(expected: string): Rule {

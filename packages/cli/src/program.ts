@@ -16,21 +16,29 @@ import { guardRepeats } from "./flags/repeats";
 import { flagAmong } from "./output/flag-names";
 import type { CommandTerminal, FlagOf } from "./terminal";
 
-const COMMANDS = [
-  auditCommand,
-  planCommand,
-  judgeCommand,
-  evaluateCommand,
-  diversityCommand,
-  rerankCommand,
-  rankCommand,
-  digestCommand,
-  sqlCommand,
-  simulateCommand,
-  studyCommand,
-];
+/** Each command imports its job when it runs, so that start-up stays quick. */
+function commandsFor(terminal: CommandTerminal): Command[] {
+  const onFiles = async (files: string[], flags: object, command: Command): Promise<void> =>
+    (await import("./jobs/on-files")).runJob(command.name(), files, flags, terminal);
+  return [
+    auditCommand().action(onFiles),
+    planCommand().action(onFiles),
+    judgeCommand().action(onFiles),
+    evaluateCommand().action(onFiles),
+    diversityCommand().action(onFiles),
+    rerankCommand().action(onFiles),
+    rankCommand().action(async (flags) => (await import("./jobs/rank")).rank(flags, terminal)),
+    digestCommand().action(onFiles),
+    sqlCommand(terminal),
+    simulateCommand().action(async (model, flags) =>
+      (await import("./jobs/simulate")).simulate(model, flags, terminal),
+    ),
+    studyCommand().action(async (name, files, flags) =>
+      (await import("./jobs/study")).study(name, files, flags, terminal),
+    ),
+  ];
+}
 
-/** Only flags and help. Each command imports its job when it runs, so that start-up stays quick. */
 export function createProgram(terminal: Omit<CommandTerminal, "flagOf">): Command {
   const program = new Command("feedaudit")
     .description("Audits a ranked feed from its click log: an honest interval, or a refusal that says why.")
@@ -41,7 +49,7 @@ export function createProgram(terminal: Omit<CommandTerminal, "flagOf">): Comman
       writeErr: (text) => terminal.stderr.write(text),
     });
   const flagOf: FlagOf = (option) => flagAmong(program.commands, option);
-  for (const create of COMMANDS)
-    program.addCommand(guardRepeats(create({ ...terminal, flagOf })).copyInheritedSettings(program));
+  for (const command of commandsFor({ ...terminal, flagOf }))
+    program.addCommand(guardRepeats(command).copyInheritedSettings(program));
   return addExamples(program, "simulate position --out known.parquet", "audit known.parquet", "audit --help");
 }

@@ -62,7 +62,7 @@ export function clicksPerLook({ survey, looks, isShared }: ClicksPerLookInput): 
     : { variance: survey.tally.totals.clicks, units: survey.tally.totals.impressions };
   if (counted < ENOUGH || units < ENOUGH) return undefined;
 
-  // The first terms of Student's value, and an interval on the log scale, since the figure is a ratio of counts.
+  // The second term approximates Student's t. The interval is on the log scale, since the figure is a ratio of counts.
   const ownMargin = ((NORMAL + 2.4 / (units - 1)) * Math.sqrt((variance * units) / (units - 1))) / allLooks;
   const within = (margin: number): Interval => {
     const factor = Math.exp(margin / estimate);

@@ -34,7 +34,7 @@ export function listJudgments(judgments: Judgments, pairs: Pairs): JudgedList {
     });
   const order = new Uint32Array(pairAt.length);
   for (let at = 0; at < order.length; at++) order[next[queryAt[at]]++] = at;
-  // As it is written. The last digits of a double depend on the order of the rows.
+  // Compared at the precision that is written, since the last digits of a double depend on the order of the rows.
   const relevance = new Float32Array(judgments.relevance);
   const bestFirst = (left: number, right: number): number =>
     relevance[right] - relevance[left] ||

@@ -18,7 +18,7 @@ export function looksFrom(basis: Basis, hasBuckets: boolean): Looks | Refusal {
   if ("severity" in found) return { status: "ok", source: found, basis: { source: "posited", ...found } };
   if ("readers" in found) {
     const { model, assumptions } = found.readers;
-    // Pairs have other numbers than buckets. The model meets them as it does any new item.
+    // Its appeals are by (item, score bucket), and would be mistaken for those of the pairs that are judged.
     const fitted = hasBuckets ? { ...model.fitted, items: [], appeals: [] } : model.fitted;
     return {
       status: "ok",

@@ -1,5 +1,5 @@
 import { type CountOptions, OPTION_NAMES, type Progress } from "@feedaudit/read";
-import { HANDED_ON, type Rules } from "../option-rules";
+import { handedOn, type Rules } from "../option-rules";
 
 /** The reader's options that only some jobs take. Every job takes the others. */
 const JOB_SPECIFIC = [
@@ -27,9 +27,6 @@ export interface FileOptions extends Omit<CountOptions, (typeof JOB_SPECIFIC)[nu
   onProgress?: (progress: JobProgress) => void;
 }
 
-export const FILE_RULES = Object.fromEntries(
-  OPTION_NAMES.filter((name) => !JOB_SPECIFIC.some((specific) => specific === name)).map((name) => [
-    name,
-    HANDED_ON,
-  ]),
+export const FILE_RULES = handedOn(
+  OPTION_NAMES.filter((name) => !JOB_SPECIFIC.some((specific) => specific === name)),
 ) as Rules<FileOptions>;

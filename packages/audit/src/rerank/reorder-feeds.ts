@@ -29,7 +29,7 @@ function attentionAt({ severity, exposure = [] }: Weighting["options"]): Attenti
   return (rank) => byRank.get(rank);
 }
 
-/** As in `ranking`. */
+/** Rounding must not put a feed under a floor that `rerank` says it meets. */
 const FLOOR_TOLERANCE = 1e-9;
 
 /** Moves each feed's rows among the ranks that it was served at, under each floor, and keeps the totals. */
@@ -61,7 +61,7 @@ export class FeedReorderer {
   /** Each row's new rank, for each floor. */
   add(batch: ScoredFeeds): Float64Array[] {
     const { feedOffsets, ranks, viewpoints, readers } = batch;
-    // Appeal falls slowly down a feed, and most at its top.
+    // Without scores, the order served stands in for them, with the largest gaps at the top.
     const scores = batch.scores ?? Float64Array.from(ranks, (rank) => -Math.log(rank));
     const measured: number[] = [];
     const offsets = [0];

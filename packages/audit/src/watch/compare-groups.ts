@@ -9,7 +9,7 @@ type Keyed = Figure & { key: string; within?: string };
 
 const PREFERRED: readonly Figure["name"][] = ["severity", "exposed"];
 
-/** The preferred figure gives way to its stand-in only where most groups, or all but one, lack it. */
+/** Groups must be compared by one figure: severity from clicks or exposed diversity, unless too few have it. */
 function bestAnswered(figures: Keyed[]): Keyed[] {
   const preferred = figures.filter(({ name }) => PREFERRED.includes(name));
   const others = figures.filter(({ name }) => !PREFERRED.includes(name));

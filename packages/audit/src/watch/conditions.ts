@@ -15,7 +15,7 @@ export interface Limits {
 type Outcome = { failure: string } | { unchecked: string };
 type Check = (gist: Keyed, all: Keyed[], limits: Limits) => Outcome[];
 
-/** A job that runs each night would cry wolf every third week at 95%. */
+/** At 95%, a nightly job would raise a false alarm every third week. */
 const CHANGE_LEVEL = 0.99;
 
 const NOUNS: Record<Figure["name"], string> = {
@@ -91,7 +91,7 @@ const floor: Check = (gist, all, { maxUnder }) => {
   return [{ failure: `${share} ${mean ? "are under" : "cannot meet"} the floor of ${least}.` }];
 };
 
-/** Each figure with its like in the baseline. */
+/** Each figure with the same one in the baseline. Of several for one target, only the first counts. */
 function pairsWith({ key, figures }: Keyed, baseline: Keyed[]): [before: Figure, now: Figure][] {
   const saved = savedFor(baseline, key)?.figures ?? [];
   const pairs = figures.flatMap((now) =>
@@ -114,7 +114,7 @@ const change: Check = (gist, all, { baseline = [] }) => {
     .map(([before, now]) => ({ failure: `${subject(now)} went from ${stated(before)} to ${stated(now)}.` }));
 };
 
-/** Whether some figure has a like in the baseline, or there is no figure to have one. */
+/** False where the result has figures and the baseline has none of them, which suggests the wrong file. */
 export function fitsBaseline(gists: Keyed[], baseline: Keyed[]): boolean {
   const answered = gists.filter(({ figures }) => figures.length > 0);
   return answered.length === 0 || answered.some((gist) => pairsWith(gist, baseline).length > 0);

@@ -66,7 +66,7 @@ function negated({ estimate, interval, onCurve }: GroupEstimate): GroupEstimate 
   return {
     estimate: 0 - estimate,
     interval: turned(interval),
-    // Every shift changes sign, which no difference between them feels.
+    // The shifts keep their sign, since only the size of their differences is used.
     onCurve: onCurve && { ...onCurve, interval: turned(onCurve.interval) },
   };
 }

@@ -3,10 +3,8 @@ import { addBiasFlags } from "../flags/bias";
 import { addInputFlags } from "../flags/input";
 import { addExamples, addOutputFlags } from "../flags/output";
 import { addWatchFlags } from "../flags/watch";
-import type { CommandTerminal } from "../terminal";
-import { runsOnFiles } from "./on-files";
 
-export function auditCommand(terminal: CommandTerminal): Command {
+export function auditCommand(): Command {
   const command = new Command("audit")
     .summary("check a click log, and measure its position bias")
     .description(
@@ -18,10 +16,9 @@ export function auditCommand(terminal: CommandTerminal): Command {
     "write exposure and its inverse by rank as CSV, for training a ranker",
   );
   addWatchFlags(command, "refusal", "change");
-  addExamples(
+  return addExamples(
     command,
     "audit clicks.parquet",
     "audit log.csv --feed search_id --item hotel_id --click clicked --by device",
   );
-  return runsOnFiles(command, terminal);
 }

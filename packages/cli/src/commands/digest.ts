@@ -3,10 +3,8 @@ import { addScoreFlag } from "../flags/bias";
 import { addInputFlags } from "../flags/input";
 import { addExamples, addJsonFlag } from "../flags/output";
 import { positiveWhole } from "../flags/values";
-import type { CommandTerminal } from "../terminal";
-import { runsOnFiles } from "./on-files";
 
-export function digestCommand(terminal: CommandTerminal): Command {
+export function digestCommand(): Command {
   const command = new Command("digest")
     .summary("reduce logs, or merge digests, to one shareable file")
     .description("Writes the counts that an audit needs, with no feed, reader, query or item identifier.")
@@ -15,10 +13,9 @@ export function digestCommand(terminal: CommandTerminal): Command {
     .option("--reader <column>", "who read each feed; only how much that widens intervals is kept")
     .option("--suppress <n>", "leave out cells with fewer impressions", positiveWhole);
   addJsonFlag(addInputFlags(addScoreFlag(command)));
-  addExamples(
+  return addExamples(
     command,
     "digest clicks.parquet --out clicks.digest",
     "digest monday.digest tuesday.digest --out both.digest",
   );
-  return runsOnFiles(command, terminal);
 }

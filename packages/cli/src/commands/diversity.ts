@@ -4,10 +4,8 @@ import { addLogMeasureFlags } from "../flags/measure";
 import { addExamples } from "../flags/output";
 import { anyNumber } from "../flags/values";
 import { addWatchFlags } from "../flags/watch";
-import type { CommandTerminal } from "../terminal";
-import { runsOnFiles } from "./on-files";
 
-export function diversityCommand(terminal: CommandTerminal): Command {
+export function diversityCommand(): Command {
   const command = new Command("diversity")
     .summary("measure the diversity that served feeds displayed and exposed")
     .description(
@@ -19,10 +17,9 @@ export function diversityCommand(terminal: CommandTerminal): Command {
     .option("--out <file>", "write the rows of the feeds under the floor, as .csv, .csv.gz or .parquet");
   addAttentionJobFlags(command);
   addWatchFlags(command, "refusal", "floor", "change");
-  addExamples(
+  return addExamples(
     command,
     "diversity news.csv --viewpoint topic --floor 0.7",
     "diversity news.csv --viewpoint leaning --viewpoints left,centre,right --measure rao --severity 1",
   );
-  return runsOnFiles(command, terminal);
 }

@@ -3,10 +3,8 @@ import { addAttentionJobFlags } from "../flags/bias";
 import { addExamples } from "../flags/output";
 import { anyNumber, character, names } from "../flags/values";
 import { addWatchFlags } from "../flags/watch";
-import type { CommandTerminal } from "../terminal";
-import { runsOnFiles } from "./on-files";
 
-export function evaluateCommand(terminal: CommandTerminal): Command {
+export function evaluateCommand(): Command {
   const command = new Command("evaluate")
     .summary("estimate what another ranking or policy would have earned")
     .description(
@@ -34,11 +32,10 @@ export function evaluateCommand(terminal: CommandTerminal): Command {
     .option("--reward <column>", "what a row earned, in place of its click");
   addAttentionJobFlags(command);
   addWatchFlags(command, "refusal", "worse", "change");
-  addExamples(
+  return addExamples(
     command,
     "evaluate clicks.parquet --target-score new_model",
     "evaluate clicks.parquet --target-log bm25.run,dense.run",
     "evaluate bandit.csv --target uniform --cap 10",
   );
-  return runsOnFiles(command, terminal);
 }

@@ -3,10 +3,8 @@ import { addAttentionJobFlags } from "../flags/bias";
 import { addExamples } from "../flags/output";
 import { anyNumber, numbers } from "../flags/values";
 import { addWatchFlags } from "../flags/watch";
-import type { CommandTerminal } from "../terminal";
-import { runsOnFiles } from "./on-files";
 
-export function judgeCommand(terminal: CommandTerminal): Command {
+export function judgeCommand(): Command {
   const command = new Command("judge")
     .summary("estimate each result's relevance, with position taken out")
     .description(
@@ -26,10 +24,9 @@ export function judgeCommand(terminal: CommandTerminal): Command {
     .option("--max-weight <number>", "the largest weight in the training table (default: 100)", anyNumber);
   addAttentionJobFlags(command);
   addWatchFlags(command, "refusal", "change");
-  addExamples(
+  return addExamples(
     command,
     "judge searches.parquet --out judgments.csv",
     "judge searches.parquet --exposure audit.json --training-out training.parquet",
   );
-  return runsOnFiles(command, terminal);
 }

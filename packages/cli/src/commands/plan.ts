@@ -4,10 +4,8 @@ import { addInputFlags } from "../flags/input";
 import { addExamples, addOutputFlags } from "../flags/output";
 import { anyNumber, numbers } from "../flags/values";
 import { addWatchFlags } from "../flags/watch";
-import type { CommandTerminal } from "../terminal";
-import { runsOnFiles } from "./on-files";
 
-export function planCommand(terminal: CommandTerminal): Command {
+export function planCommand(): Command {
   const command = new Command("plan")
     .summary("say how much traffic a swap experiment needs")
     .description(
@@ -30,10 +28,9 @@ export function planCommand(terminal: CommandTerminal): Command {
   addOutputFlags(addLengthFlag(addInputFlags(command)));
   command.registeredArguments[0].argOptional();
   addWatchFlags(command, "refusal");
-  addExamples(
+  return addExamples(
     command,
     "plan clicks.parquet",
     "plan --click-rate 0.03 --slots 20 --share 0.05 --feeds-per-day 200000",
   );
-  return runsOnFiles(command, terminal);
 }

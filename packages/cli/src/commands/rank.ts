@@ -2,9 +2,8 @@ import { Command, Option } from "commander";
 import { addMeasureFlags } from "../flags/measure";
 import { addExamples, addOutputFlags } from "../flags/output";
 import { anyNumber, names, numbers, numbersOrPath, positiveNumber, positiveWhole } from "../flags/values";
-import type { CommandTerminal } from "../terminal";
 
-export function rankCommand(terminal: CommandTerminal): Command {
+export function rankCommand(): Command {
   const command = new Command("rank")
     .summary("find the best feed under a diversity floor")
     .description(
@@ -40,5 +39,5 @@ export function rankCommand(terminal: CommandTerminal): Command {
     "rank --relevance 0.9,0.45,0.25,0.15 --slots 8 --floor 0.7",
     "rank --relevance 0.9,0.45,0.25,0.15 --slots 8 --floor 0.7 --measure rao --blind",
     "rank --relevance 0.9,0.45,0.25 --viewpoints left,centre,right --slots 4 --floor 0.7 --exposure 1,0.62,0.55,0.3",
-  ).action(async (flags) => (await import("../jobs/rank")).rank(flags, terminal));
+  );
 }

@@ -4,10 +4,8 @@ import { addLogMeasureFlags } from "../flags/measure";
 import { addExamples } from "../flags/output";
 import { numbers } from "../flags/values";
 import { addWatchFlags } from "../flags/watch";
-import type { CommandTerminal } from "../terminal";
-import { runsOnFiles } from "./on-files";
 
-export function rerankCommand(terminal: CommandTerminal): Command {
+export function rerankCommand(): Command {
   const command = new Command("rerank")
     .summary("find what a diversity floor would cost on served feeds")
     .description(
@@ -26,10 +24,9 @@ export function rerankCommand(terminal: CommandTerminal): Command {
   );
   addAttentionJobFlags(command);
   addWatchFlags(command, "refusal", "worse", "floor", "change");
-  addExamples(
+  return addExamples(
     command,
     "rerank news.csv --score predicted_ctr --viewpoint topic --floor 0.7 --out reranked.csv",
     "rerank news.csv --score predicted_ctr --viewpoint topic --floor 0.6,0.7,0.8 --html frontier.html",
   );
-  return runsOnFiles(command, terminal);
 }

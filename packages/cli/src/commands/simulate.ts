@@ -2,9 +2,8 @@ import { Argument, Command } from "commander";
 import { OPTIONAL_NAMES, optionalColumns } from "../flags/omit";
 import { addExamples, addJsonFlag } from "../flags/output";
 import { anyNumber, numbers } from "../flags/values";
-import type { CommandTerminal } from "../terminal";
 
-export function simulateCommand(terminal: CommandTerminal): Command {
+export function simulateCommand(): Command {
   const command = new Command("simulate")
     .summary("write a log whose truth is known")
     .description("Writes a simulated log, so that a protocol can be tried where the answer is known.")
@@ -75,5 +74,5 @@ export function simulateCommand(terminal: CommandTerminal): Command {
     addJsonFlag(command),
     "simulate position --severity 0.8 --out known.parquet",
     "simulate cascade --feeds 10000 --examined --out cascade.csv",
-  ).action(async (model, flags) => (await import("../jobs/simulate")).simulate(model, flags, terminal));
+  );
 }

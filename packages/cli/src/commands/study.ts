@@ -2,9 +2,8 @@ import { Argument, Command } from "commander";
 import { addInputFlags } from "../flags/input";
 import { addExamples, addOutputFlags } from "../flags/output";
 import { anyNumber } from "../flags/values";
-import type { CommandTerminal } from "../terminal";
 
-export function studyCommand(terminal: CommandTerminal): Command {
+export function studyCommand(): Command {
   const command = new Command("study")
     .summary("rerun the experiments behind the checks and the search")
     .description(
@@ -15,7 +14,5 @@ export function studyCommand(terminal: CommandTerminal): Command {
     .option("--seed <n>", "the same seed gives the same results (default: 1)", anyNumber);
   addOutputFlags(addInputFlags(command));
   command.registeredArguments[1].argOptional();
-  return addExamples(command, "study form web.parquet app.parquet", "study rank --html rank.html").action(
-    async (name, files, flags) => (await import("../jobs/study")).study(name, files, flags, terminal),
-  );
+  return addExamples(command, "study form web.parquet app.parquet", "study rank --html rank.html");
 }

@@ -4,7 +4,7 @@ import * as words from "@feedaudit/report";
 import { type OutputFlags, splitOutputFlags, wantsFigures } from "../flags/output";
 import { announceAlerts } from "../output/alerts";
 import { checkDestinations, present } from "../output/present";
-import { withReadProgress } from "../output/read-progress";
+import { withReadProgress } from "../output/progress";
 import type { CommandTerminal } from "../terminal";
 
 type Report = jobs.Labelled<string, { alerts?: Alerts }>;
@@ -17,7 +17,7 @@ function job<Found extends jobs.Labelled<string, object>>(
   return { run, describe } as never;
 }
 
-const JOBS = {
+const JOBS: Record<string, ReturnType<typeof job>> = {
   audit: job(jobs.auditFiles, words.describeAudit),
   plan: job(jobs.planFiles, words.describePlan),
   judge: job(jobs.judgeFiles, words.describeJudgments),
@@ -27,11 +27,9 @@ const JOBS = {
   digest: job(jobs.digestFiles, words.describeDigest),
 };
 
-export type JobName = keyof typeof JOBS;
-
 /** Runs a job on files, writes and prints its result, and only then fails on what it was to watch for. */
 export async function runJob(
-  name: JobName,
+  name: string,
   files: string[],
   flags: OutputFlags & { weightsOut?: string },
   terminal: CommandTerminal,

@@ -1,14 +1,12 @@
-import { setImmediate } from "node:timers/promises";
 import { labelled } from "@feedaudit/audit/node";
 import { describeFormStudy, describeRankStudy } from "@feedaudit/report";
 import type { InputFlags } from "../flags/input";
 import { type OutputFlags, splitOutputFlags } from "../flags/output";
 import { checkDestinations, present } from "../output/present";
-import { withProgress } from "../output/progress";
 import { formControls } from "../studies/form-controls";
 import { checkGivenLogs } from "../studies/given-logs";
 import { rankStudy } from "../studies/rank-study";
-import { createSweep, type Study } from "../studies/sweep";
+import { runStudy } from "../studies/sweep";
 import type { CommandTerminal } from "../terminal";
 import { UsageError } from "../usage-error";
 
@@ -29,24 +27,12 @@ export async function study(
     );
   await checkDestinations(flags, files);
 
-  const { signal } = terminal;
-  const run = <Result>(panels: (study: Study) => Promise<Result>): Promise<Result> =>
-    withProgress(terminal, (show) => {
-      const sweep = createSweep(async (progress) => {
-        show(progress);
-        // A signal is only heard between tasks, and a search that it cut short must not be reported.
-        await setImmediate();
-        signal?.throwIfAborted();
-      });
-      return panels({ seed, signal, sweep });
-    });
-
   if (name === "rank") {
-    const report = { study: name, seed, ...(await run(rankStudy)) };
+    const report = { study: name, seed, ...(await runStudy(rankStudy, seed, terminal)) };
     return present({ report: labelled("study", report), describe: describeRankStudy }, output, terminal);
   }
   const logs = await checkGivenLogs(files, input, terminal);
-  const report = { study: name, seed, ...(await run(formControls)), logs };
+  const report = { study: name, seed, ...(await runStudy(formControls, seed, terminal)), logs };
   const read = new Map(logs.flatMap(({ source }) => source.files).map((file) => [file.path, file]));
   return present(
     { report: labelled("study", report), describe: describeFormStudy, files: [...read.values()] },

@@ -2,7 +2,7 @@ import { checkTally } from "@feedaudit/audit";
 import { readCounts } from "@feedaudit/read";
 import type { GivenLog } from "@feedaudit/report";
 import type { InputFlags } from "../flags/input";
-import { withReadProgress } from "../output/read-progress";
+import { withReadProgress } from "../output/progress";
 import type { Terminal } from "../terminal";
 
 /** The checks on each file or folder as a log of its own, and with `--by`, on each of its groups. */

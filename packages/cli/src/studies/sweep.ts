@@ -1,25 +1,40 @@
-/** Runs one panel: a job at each of its settings in turn. */
-export type Sweep = <Setting, Row>(
-  panel: string,
-  settings: readonly Setting[],
-  job: (setting: Setting) => Row | Promise<Row>,
-) => Promise<Row[]>;
+import { setImmediate } from "node:timers/promises";
+import { withProgress } from "../output/progress";
+import type { Terminal } from "../terminal";
 
-/** What every panel is given. */
+/** What every panel of a study is given. */
 export interface Study {
   seed: number;
-  sweep: Sweep;
   signal?: AbortSignal;
+  /** Runs one panel: a job at each of its settings in turn. */
+  sweep<Setting, Row>(
+    panel: string,
+    settings: readonly Setting[],
+    job: (setting: Setting) => Row | Promise<Row>,
+  ): Promise<Row[]>;
 }
 
-/** `onStep` is awaited after every job, and stops the sweep by throwing. */
-export function createSweep(onStep: (progress: string) => Promise<void>): Sweep {
-  return async (panel, settings, job) => {
-    const rows = [];
-    for (const setting of settings) {
-      rows.push(await job(setting));
-      await onStep(`${panel}: ${rows.length} of ${settings.length}`);
-    }
-    return rows;
-  };
+export function runStudy<Result>(
+  panels: (study: Study) => Promise<Result>,
+  seed: number,
+  terminal: Terminal,
+): Promise<Result> {
+  const { signal } = terminal;
+  return withProgress(terminal, (show) =>
+    panels({
+      seed,
+      signal,
+      async sweep(panel, settings, job) {
+        const rows = [];
+        for (const setting of settings) {
+          rows.push(await job(setting));
+          show(`${panel}: ${rows.length} of ${settings.length}`);
+          // A signal is only heard between tasks, and a search that it cut short must not be reported.
+          await setImmediate();
+          signal?.throwIfAborted();
+        }
+        return rows;
+      },
+    }),
+  );
 }

@@ -21,7 +21,7 @@ import type { JudgeOptions, JudgeOutputs } from "./options";
 type Kinds = Record<"out" | "quepidOut" | "trainingOut", TableKind> &
   Record<"qrelsOut" | "opensearchOut", OutputKind>;
 
-// Each looks like a list that people judged by hand, and may have been edited since, so all text files are stamped.
+// People judge by hand in these same formats, so a text file is replaced only if it is unchanged since it was written.
 const KINDS: Kinds = {
   out: {
     noun: "a table of judgments",

@@ -56,7 +56,7 @@ export async function writeTraining(
         });
         if (corrected.status === "refused") return undefined;
         clippedRows += corrected.clippedRows;
-        // Under a curve the labels are those of the kept feeds, like the top of the doubt that items share.
+        // A curve's labels run high on a log of only clicked feeds, by the factor that lifts each interval's top.
         const level = group.looks.source.model ? 1 : 1 / judgments.sharedDoubt.high;
         const { labels, weights } = corrected;
         const [relevances, grades] = [new Float32Array(items.length), new Uint8Array(items.length)];

@@ -10,7 +10,7 @@ import { gatedPositionBias } from "../../exposure/position-bias";
 import { reportGroups } from "../../log-report";
 import { FILE_RULES, type FileOptions } from "../../node/file-options";
 import { withJobLog } from "../../node/job-log";
-import { HANDED_ON, pickOptions, type Rules } from "../../option-rules";
+import { handedOn, pickOptions, type Rules } from "../../option-rules";
 import type { FileJob } from "../../watch/node/watch-job";
 import { Pace } from "../pace";
 import { expectedSeverity, planLog } from "../plan-log";
@@ -23,13 +23,7 @@ export interface PlanOptions
     Pick<SwapPlanInput, "clickRate" | "slots">,
     Pick<BasisOptions, "length" | "exposure"> {}
 
-const GOAL_RULES: Rules<SwapGoal> = {
-  precision: HANDED_ON,
-  share: HANDED_ON,
-  severity: HANDED_ON,
-  feedsPerDay: HANDED_ON,
-  level: HANDED_ON,
-};
+const GOAL_RULES: Rules<SwapGoal> = handedOn(["precision", "share", "severity", "feedsPerDay", "level"]);
 
 const ABOUT_A_LOG = [...Object.keys(FILE_RULES), "length"].filter(
   (name) => name !== "signal" && name !== "onProgress",
@@ -42,8 +36,7 @@ export const JOB: FileJob<"plan", PlanOptions, PlanReport> = {
     ...GOAL_RULES,
     length: GATE_RULES.length,
     exposure: BASIS_RULES.exposure,
-    clickRate: HANDED_ON,
-    slots: HANDED_ON,
+    ...handedOn(["clickRate", "slots"]),
   },
   conflicts: [
     {

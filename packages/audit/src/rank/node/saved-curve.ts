@@ -24,7 +24,7 @@ export async function savedCurve(path: string, slots: number): Promise<SavedCurv
   return {
     attention: curve.map((point) => point.exposure),
     intervalsOf(feed) {
-      // No rank is 0, so the first entry is the feed as it is.
+      // Each rank's attention is nudged in turn, to find the slopes. Entry 0 nudges none.
       const nudged = Array.from({ length: slots + 1 }, (_, moved) =>
         describeFeed({
           ...feed,
