@@ -52,6 +52,52 @@ test("three feeds, by hand", async () => {
   ]);
 });
 
+test("scores that were fitted to the log get new orders, and no cost", async () => {
+  const simulation = simulate({
+    model: "position",
+    feeds: 4000,
+    slots: 5,
+    catalogue: 400,
+    base: 0.2,
+    sortNoise: 1,
+  });
+  const served = rowsOf(simulation);
+  const [clicks, looks] = [{}, {}];
+  for (const { item, click, rank } of served) {
+    clicks[item] = (clicks[item] ?? 0) + click;
+    looks[item] = (looks[item] ?? 0) + 1 / rank;
+  }
+  const scored = csv(
+    "fitted.csv",
+    served.map((row) => ({
+      ...row,
+      topic: row.item % 3,
+      fitted: clicks[row.item] / looks[row.item],
+      honest: simulation.truth.qualities[row.item],
+    })),
+  );
+  const command = (score, ...flags) => [
+    "rerank",
+    scored,
+    "--score",
+    score,
+    "--viewpoint",
+    "topic",
+    "--floor",
+    0.5,
+    ...flags,
+  ];
+  for (const flags of [[], ["--severity", 1]]) {
+    expect((await json(...command("honest", ...flags))).floors[0].cost.status).toBe("ok");
+    const [{ cost, changed }] = (await json(...command("fitted", ...flags))).floors;
+    expect(cost).toMatchObject({ reason: "fitted-to-log", message: expect.stringContaining("--where") });
+    expect(changed).toBeGreaterThan(0);
+  }
+  expect(await prose(...command("fitted", "--severity", 1, "--force"))).toMatch(
+    /Forced past.*fitted to this log/,
+  );
+});
+
 test("the cost is the true one, and evaluate and diversity agree on the written ranks", async () => {
   const out = path("reranked.csv");
   const { floors, byScore } = await json("rerank", log, ...ROLES, "--floor", 0.99, "--out", out);

@@ -62,7 +62,7 @@ function describeFloors(result: FloorsResult): Part {
       `${count(unreachable)} of ${counted(feeds, "feed")} cannot meet the floor by reordering, and would need other items.`,
   ];
   return answerPart({
-    forced: isForced(attention),
+    forced: isForced(attention) || assumptions.some(({ code }) => code === "fitted-to-log"),
     headline: doubt ? "The severity that was assumed does not fit these clicks." : headline(highest, result),
     finding,
     highlights: [

@@ -9,6 +9,11 @@ import type { ModelledEvaluation } from "../result";
 /** What the position model assumes, and a model of readers replaces. */
 const REPLACED = ["rows-independent", "severity-posited"];
 
+/** The position model that comes closest to these readers, for the checks that need one. */
+export function nearestSeverity({ model }: FittedReaders): number {
+  return Math.min(Math.max(model.behaviour.fallWithRank.estimate, 0), 3);
+}
+
 /** Re-rankings' values under a model of the readers. */
 export class ReadersValuer {
   private readonly valuer: RerankingValuer;
@@ -43,7 +48,7 @@ export class ReadersValuer {
     underSeverity: (severity: number) => ComparedRerankings | Refusal,
   ): ComparedRerankings<ModelledEvaluation<number>> | Refusal {
     const { name, unequalReaders, behaviour } = this.readers.model;
-    const checked = underSeverity(Math.min(Math.max(behaviour.fallWithRank.estimate, 0), 3));
+    const checked = underSeverity(nearestSeverity(this.readers));
     if (checked.status === "refused") return checked;
     const values = this.valuer.finish();
     if (values.status === "refused") return values;

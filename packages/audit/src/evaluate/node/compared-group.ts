@@ -7,6 +7,10 @@ import { type Rankers, targetFiles } from "./rankers";
 /** All the groups of a log together get this many times the memory of one. */
 const ALL_GROUPS = 4;
 
+export function memoryShare(groups: number): number {
+  return Math.min(1, ALL_GROUPS / groups);
+}
+
 /** One group's re-rankings, as a pass goes over its feeds. */
 export class ComparedGroup {
   readonly comparison: RerankingComparison;
@@ -31,7 +35,7 @@ export class ComparedGroup {
     try {
       this.comparison.add(
         { feedOffsets, feedHashes, ranks, items, queries, readers, ...earned, targets },
-        Math.min(1, ALL_GROUPS / groups),
+        memoryShare(groups),
       );
     } catch (error) {
       const target = error instanceof InputError && /^targets\[(\d+)\]\.targetRanks$/.exec(error.argument);

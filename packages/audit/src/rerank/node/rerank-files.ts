@@ -1,23 +1,24 @@
-import { FileError, type Refusal } from "@feedaudit/contract";
+import { FileError, LimitError, type Refusal } from "@feedaudit/contract";
 import { diversity } from "@feedaudit/ranking";
-import type { Batch, LogHandle, Needs, Source, TableFile, TableKind } from "@feedaudit/read";
+import type { Batch, Folded, LogHandle, Needs, Source, TableFile, TableKind } from "@feedaudit/read";
 import {
   checkMeasureOrder,
   DIVERSITY_RULES,
   type DiversityOptions,
   MEASURE_RULES,
 } from "../../diversity/node/options";
+import { memoryShare } from "../../evaluate/node/compared-group";
 import { basisConflicts } from "../../exposure/node/given-basis";
 import { bothPasses } from "../../exposure/node/read-again";
-import { noFold } from "../../exposure/node/survey-log";
 import { reportGroups } from "../../log-report";
 import { withJobLog } from "../../node/job-log";
 import { planTable } from "../../node/outputs";
 import { pickOptions } from "../../option-rules";
 import type { FileJob } from "../../watch/node/watch-job";
 import type { RerankReport, WrittenRanks } from "../result";
-import { type Bases, findBases } from "./bases";
+import { type Bases, type FloorBasis, findBases } from "./bases";
 import { RerankedGroup, type Setting } from "./reranked-group";
+import { ScoreCheck } from "./score-check";
 
 /** A log with scores and viewpoints, and the floors to hold its feeds to. */
 export interface RerankFilesOptions extends Omit<DiversityOptions, "floor" | "out"> {
@@ -40,8 +41,8 @@ export const JOB: FileJob<"rerank", RerankFilesOptions, RerankReport> = {
     ...DIVERSITY_RULES,
     floor: { accepts: areFloors, expected: `up to ${MAX_FLOORS} numbers from 0 to 1`, required: true },
   },
-  // The score orders the feeds, so it has a use wherever exposure comes from.
-  conflicts: basisConflicts("score"),
+  // The score orders the feeds, and `force` passes the check on it, wherever exposure comes from.
+  conflicts: basisConflicts("score", "force"),
   run: rerank,
 };
 
@@ -54,6 +55,8 @@ const COLUMNS: Needs = {
   click: "optional",
 };
 
+const CHECKED_COLUMNS: Needs = { item: "required", score: "required", click: "required" };
+
 const NEW_RANKS: TableKind = {
   noun: "a table of new ranks",
   mark: "feedaudit_new_ranks",
@@ -64,8 +67,7 @@ async function rerank(options: RerankFilesOptions): Promise<RerankReport> {
   checkMeasureOrder(options);
   return withJobLog(options, async (log) => {
     const file = await planTable(options, NEW_RANKS);
-    const { source, setting } = await findSetting(log, options);
-    const bases = await findBases(log, options);
+    const { source, setting, bases } = await prepare(log, options);
     const { groups, written } = await reorder(log, setting, bases, file);
     const report = reportGroups(
       { source: bothPasses(source, bases.surveyed?.source), groups },
@@ -75,14 +77,35 @@ async function rerank(options: RerankFilesOptions): Promise<RerankReport> {
   });
 }
 
-/** A floor depends on how many viewpoints there are, so they cost a first pass. */
-async function findSetting(
+/** A floor depends on how many viewpoints there are, so they cost a first pass, which also checks the scores. */
+async function prepare(
   log: LogHandle,
   options: RerankFilesOptions,
-): Promise<{ source: Source; setting: Setting }> {
-  const { viewpoints } = options;
+): Promise<{ source: Source; setting: Setting; bases: Bases }> {
+  const { viewpoints, force } = options;
   const floors = [...new Set([options.floor].flat())].sort((low, high) => low - high);
-  const { source, groups, viewpointLabels: found = [] } = await log.fold(noFold(COLUMNS), { viewpoints });
+  const read = (extra: Needs): Promise<Folded<ScoreCheck | undefined>> => {
+    let groups = 0;
+    return log.fold(
+      {
+        columns: { ...COLUMNS, ...extra },
+        start() {
+          groups++;
+          return extra.item && new ScoreCheck();
+        },
+        add: (check, batch) => check?.add(batch, memoryShare(groups)),
+      },
+      { viewpoints, feedHashes: true },
+    );
+  };
+  const {
+    source,
+    groups,
+    viewpointLabels: found = [],
+  } = await read(CHECKED_COLUMNS).catch((error) => {
+    if (error instanceof FileError || error instanceof LimitError) return read({});
+    throw error;
+  });
   const viewpointLabels = viewpoints ? [...viewpoints] : found.toSorted();
   if (viewpointLabels.length < 2) {
     throw new FileError(
@@ -92,11 +115,19 @@ async function findSetting(
   const measure = pickOptions(options, MEASURE_RULES);
   // A measure that does not fit the viewpoints fails here, before the long passes.
   diversity({ shares: viewpointLabels.map(() => 1), ...measure });
-  const keys = groups.map(({ key }) => key);
+  const { of, surveyed } = await findBases(log, options);
+  const checked = new Map(
+    groups.map(({ key, state: check }) => {
+      const basis = of(key);
+      return [key, check && basis.status === "ok" ? check.applyTo(basis, force) : basis];
+    }),
+  );
   const { click, score } = source.columns;
+  const keys = [...checked.keys()];
   return {
     source,
     setting: { floors, measure, viewpointLabels, keys, hasClicks: Boolean(click), hasScores: Boolean(score) },
+    bases: { of: (key) => checked.get(key) as FloorBasis | Refusal, surveyed },
   };
 }
 
