@@ -16,7 +16,7 @@ const PRECISION = 0.2;
 const PILOT_FEEDS = 100_000;
 
 function expectedClicks({ appeals }, ranks, severity) {
-  return appeals.reduce((sum, appeal, row) => sum + Math.min(1, appeal * ranks[row] ** -severity), 0);
+  return appeals.reduce((sum, appeal, row) => sum + Math.min(1, appeal) * ranks[row] ** -severity, 0);
 }
 
 const pilots = new Map();

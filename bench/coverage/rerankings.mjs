@@ -18,8 +18,8 @@ function trueValues({ feedOffsets, items, ranks }, scores, qualities) {
       for (let other = feedOffsets[feed]; other < feedOffsets[feed + 1]; other++) {
         if (scores[other] > scores[row] || (scores[other] === scores[row] && other < row)) targetRank++;
       }
-      logged += Math.min(1, qualities[items[row]] / ranks[row]) / feeds;
-      target += Math.min(1, qualities[items[row]] / targetRank) / feeds;
+      logged += Math.min(1, qualities[items[row]]) / ranks[row] / feeds;
+      target += Math.min(1, qualities[items[row]]) / targetRank / feeds;
     }
   }
   return { logged, target, cost: 1 - target / logged };

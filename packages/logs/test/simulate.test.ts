@@ -36,6 +36,14 @@ test.each([
   expect(ratesByRank(options)).toEqual({ examined: near(examined), clicked: near(clicked) });
 });
 
+test("however appealing, a row is clicked only if examined, so clicks fall by the stated severity", () => {
+  const options = { model: "position", base: 1, dispersion: 1, appetite: 0.5, affinity: 0.5, sortNoise: 1e6 };
+  const { log, examined } = simulate({ ...options, feeds: 2000 });
+  expect(log.clicks.some((click, row) => click > examined[row])).toBe(false);
+  const { clicked } = ratesByRank(options);
+  expect(clicked.map((rate) => rate / clicked[0])).toEqual(near([1, 1 / 2, 1 / 3]));
+});
+
 test("logged draws follow their stated propensities", () => {
   const { log, propensities } = simulate({ model: "logged", relevance: [0.2, 0.8, 0.5], feeds: 200_000 });
   const rates = clickRateByRank({ tally: tallyLog(log) });

@@ -19,7 +19,7 @@ export interface SimulationParameters extends Flaws {
   catalogue: number;
   /** η: a rank is examined with probability rank^−η. For `logged`, how fast the policy falls with rank. */
   severity: number;
-  /** Item quality is `base × lognormal(0, dispersion)`. */
+  /** Item quality is `base × lognormal(0, dispersion)`. As a chance of a click once examined, it counts as at most 1. */
   base: number;
   dispersion: number;
   /** γ, for `cascade`: the chance of going on after an unclicked row. */

@@ -45,8 +45,9 @@ function createPerson(parameters: SimulationParameters, qualities: Float64Array,
     appetite === 0 ? 1 : unitLognormal(appetite, drawTrait("keenness", visit));
   const drawAttention = (visit: Visit): Float64Array =>
     powerLaw(slots, Math.max(0, severity + severitySpread * drawTrait("severity", visit)));
+  // Above 1, a row would be clicked more often than it is looked at, and clicks would not fall by the stated severity.
   const appeal = (quality: number, slot: number): number =>
-    trust === 0 || quality >= 1 ? quality : quality + ((1 - quality) * trust) / (slot + 1);
+    quality >= 1 ? 1 : trust === 0 ? quality : quality + ((1 - quality) * trust) / (slot + 1);
   const leavesAfterClick = (): boolean => stop === 1 || (stop > 0 && random.uniform() < stop);
 
   if (model === "choice") {
@@ -96,7 +97,7 @@ function createPerson(parameters: SimulationParameters, qualities: Float64Array,
       if (patience >= looks[slot] && scrolled) return slot;
       const seen = scrolled ? 1 : looks[slot];
       const quality = appeals ? appeals[start + slot] : qualities[items[start + slot]];
-      // Sharing one draw puts every click on an examined row, unless the item's appeal exceeds 1.
+      // Sharing one draw puts every click on an examined row.
       const draw = random.uniform();
       const clicked = Number(draw < seen * appeal(keenness * quality, slot)) & Number(spent < budget);
       examined[start + slot] = Number(draw < seen);
