@@ -4,7 +4,7 @@ import { writeFile } from "node:fs/promises";
 import { simulate } from "@feedaudit/logs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { auditFiles, digestFiles, diversityFiles, evaluateFiles } from "../src/node";
+import { auditFiles, digestFiles, diversityFiles, evaluateFiles, judgeFiles, rerankFiles } from "../src/node";
 import { figuresOf, rowsOf, scratch } from "./logs";
 
 const { path, csv } = scratch();
@@ -28,6 +28,34 @@ function logOf(settings) {
     propensity: 1 / 12,
   }));
 }
+
+test("every job doubts a given severity that is steeper than the clicks, and no other", async () => {
+  const rows = logOf({ severity: 0.5 });
+  const files = [csv("gentle.csv", rows)];
+  await digestFiles({ files, viewpoint: "topic", out: path("gentle.digest") });
+  const isDoubted = ({ assumptions }) => assumptions.some(({ code }) => code === "steeper-than-clicks");
+  for (const job of [
+    (severity) => evaluateFiles({ files, targetScore: "model", severity }),
+    (severity) => judgeFiles({ files, out: path("gentle-judgments.csv"), severity }),
+    (severity) => rerankFiles({ files, floor: 0.5, severity }),
+    (severity) => diversityFiles({ files, severity }),
+    (severity) => diversityFiles({ files: [path("gentle.digest")], severity }),
+  ])
+    expect([isDoubted(await job(1)), isDoubted(await job(0.5))]).toEqual([true, false]);
+
+  // Clicks say nothing of ranks that were never served, and diversity does without a column that is no click.
+  const changed = (name, change) => [
+    csv(
+      name,
+      rows.map((row) => ({ ...row, ...change(row) })),
+    ),
+  ];
+  for (const options of [
+    { files: changed("moved.csv", (row) => ({ new_rank: row.reversed })), rank: "new_rank" },
+    { files: changed("worded.csv", () => ({ click: "perhaps" })) },
+  ])
+    expect(isDoubted(await diversityFiles({ ...options, severity: 1 }))).toBe(false);
+});
 
 test("a re-ranking, by hand", async () => {
   // A click at rank 2 that moves to the top counts twice, and one that moves the other way counts half.

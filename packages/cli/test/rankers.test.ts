@@ -176,6 +176,6 @@ test("an assumed severity that is steeper than the clicks themselves is doubted 
   const findingAt = (severity: number) =>
     prose("evaluate", log, "--target-score", "good", "--severity", severity);
   expect(await findingAt(2)).toMatch(/flatters any reordering.*--severity 1\.\d\d.*would have gone/);
-  expect(await findingAt(3)).toMatch(/cannot judge.*flatters any reordering/);
+  expect(await findingAt(3)).toMatch(/flatters any reordering.*would have gone/);
   expect(await findingAt(1)).not.toContain("flatters");
 });

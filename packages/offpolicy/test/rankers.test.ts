@@ -202,15 +202,21 @@ describe.each([
 ])("a score on the log %j", (settings) => {
   const drawn = drawLog({ ...settings, seed: 1 });
   const { cells } = tallyLog(drawn.log);
-  const outcomes = (scorer, force?: boolean) => {
+  const outcomes = (scorer, force?: boolean, severity = 1) => {
     const targetScores = Float64Array.from(drawn.rows, scorer(drawn));
     return [{ targetScores }, { targetRanks: ranksOf(targetScores) }].map((target) =>
-      evaluateReranking({ ...rowsOf(drawn), ...target, severity: 1, cells, force }),
+      evaluateReranking({ ...rowsOf(drawn), ...target, severity, cells, force }),
     );
   };
 
   it.each(Object.keys(HONEST))("is valued if it is honest: %s", (name) => {
     expect(outcomes(HONEST[name])).toMatchObject([{ status: "ok" }, { status: "ok" }]);
+  });
+
+  it("is told from a fitted one although the severity given is far too steep", () => {
+    for (const scorer of Object.values(HONEST))
+      expect(outcomes(scorer, false, 3)).toMatchObject([{ status: "ok" }, { status: "ok" }]);
+    expect(outcomes(FITTED["The row's own click"], false, 3)[0]).toMatchObject({ reason: "fitted-to-log" });
   });
 
   it("is refused if it saw the clicks, unless forced", () => {

@@ -23,14 +23,13 @@ function heldOut(isChecked: boolean): Assumption {
   return { code: "held-out", message: `The target was made without this log's clicks. ${check}` };
 }
 
-function withNextStep(refusal: Refusal, { source: { columns }, doubts = [] }: Known): Refusal {
+function withNextStep(refusal: Refusal, { source: { columns } }: Known): Refusal {
   if (refusal.reason !== "fitted-to-log") return refusal;
   const kept = columns.time?.[0]
     ? `the rows whose ${JSON.stringify(columns.time[0])} is after its training data`
     : "the later rows";
   const step = `To keep only ${kept}, pass \`where\`. If it never saw these clicks, \`force\` values it all the same.`;
-  // Too steep a severity makes honest clicks look too many.
-  return { ...refusal, message: [refusal.message, step, ...doubts.map(({ message }) => message)].join(" ") };
+  return { ...refusal, message: `${refusal.message} ${step}` };
 }
 
 function named({ compared, gains, losses }: ChangedQueries, { queryTexts }: Known): ChangedQueries<string> {

@@ -51,7 +51,7 @@ function byReaders(readers: FittedReaders): Weighting {
 /** Attention is a curve wherever there is one, even if only a model of the readers can move their clicks. */
 export function weightingOf(basis: Basis, periods?: "shared" | "changed"): Weighting | Refusal {
   if (basis.source === "posited") {
-    const message = `Attention falls as rank^-${basis.severity}, as given. The log was not used to check it.`;
+    const message = `Attention falls as rank^-${basis.severity}, as given.`;
     const assumptions = [{ code: "severity-posited", message }];
     return { status: "ok", options: { severity: basis.severity }, attention: basis, assumptions };
   }

@@ -16,6 +16,8 @@ const ONLY_CLICKED: Assumption = {
 export type LogFacts = Pick<JudgmentSummary, "impressions" | "clicks" | "clicksPerLook"> & {
   /** Where feeds were kept for their clicks: how many have none, one, and so on. */
   feedsByClicks?: number[];
+  /** What its clicks say against a severity that was given. */
+  doubts?: Assumption[];
 };
 
 export function logFacts(survey: Survey, { source, basis }: Looks): LogFacts {
@@ -67,7 +69,7 @@ export function summarise({
     level,
     grades,
     ...findOpportunities(list),
-    assumptions: lacksFeeds ? [ONLY_CLICKED, ...others] : assumptions,
+    assumptions: [...(facts.doubts ?? []), ...(lacksFeeds ? [ONLY_CLICKED, ...others] : assumptions)],
     ...(forced && { forced }),
   };
 }

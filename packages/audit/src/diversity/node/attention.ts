@@ -3,6 +3,7 @@ import { compareEstimates } from "@feedaudit/offpolicy";
 import type { PooledDiversity, ServedDiversityResult } from "@feedaudit/ranking";
 import type { LogHandle, Source, Surveyed } from "@feedaudit/read";
 import { type Weighting, weightingOf } from "../../exposure/attention";
+import type { ClickFall } from "../../exposure/click-fall";
 import { givenBasis } from "../../exposure/node/given-basis";
 import { noFold, surveyForExposure } from "../../exposure/node/survey-log";
 import { gatedPositionBias } from "../../exposure/position-bias";
@@ -79,11 +80,12 @@ export function explainAttention<Result extends ServedDiversityResult | PooledDi
   result: Result,
   weighting: Weighting | Refusal,
   viewpointLabels: string[],
+  fall: ClickFall,
 ): Result & Omit<DiversityBasis, "deepestRank"> {
   const own = "assumptions" in result ? result.assumptions : [];
   const { attention, assumptions = [] } = weighting.status === "ok" ? weighting : {};
   return Object.assign(
-    { ...result, viewpointLabels, attention, assumptions: [...assumptions, ...own] },
+    { ...result, viewpointLabels, attention, assumptions: [...fall.doubts(), ...assumptions, ...own] },
     weighting.status === "refused" && { exposed: weighting },
   );
 }

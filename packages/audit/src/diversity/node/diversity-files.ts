@@ -25,22 +25,6 @@ async function diversity(options: DiversityOptions): Promise<DiversityReport> {
   checkMeasureOrder(options);
   return withJobLog(options, async (log) => {
     if (log.kind === "counts") return diversityOfCounts(await log.counts(), options);
-    checkRanksWereServed(log.columnNames, options);
     return diversityOfFeeds(log, options);
   });
-}
-
-/** `rerank` writes its ranks beside the served ones. The clicks belong to those, and say nothing of attention by these. */
-function checkRanksWereServed(
-  columns: readonly string[],
-  { rank, severity, exposure }: DiversityOptions,
-): void {
-  const isNew = (name: string): boolean => /^new_rank(_\d|$)/.test(name);
-  const hasServedRank = columns.some((name) => !isNew(name) && /rank|pos|slot/i.test(name));
-  if ((severity ?? exposure) === undefined && rank !== undefined && isNew(rank) && hasServedRank)
-    throw new InputError({
-      argument: "exposure",
-      value: exposure,
-      expected: `a saved audit of the served ranks, or its \`severity\`, since no click was made at the ranks in ${rank}`,
-    });
 }

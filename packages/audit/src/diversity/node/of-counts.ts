@@ -2,6 +2,7 @@ import { DigestError } from "@feedaudit/contract";
 import { pooledDiversity } from "@feedaudit/ranking";
 import type { Counts } from "@feedaudit/read";
 import { weightingOf } from "../../exposure/attention";
+import { ClickFall } from "../../exposure/click-fall";
 import { gatedPositionBias } from "../../exposure/position-bias";
 import { type LogReport, reportGroups } from "../../log-report";
 import { pickOptions } from "../../option-rules";
@@ -54,6 +55,9 @@ export async function diversityOfCounts(
     });
     if (pooled.status === "refused") return pooled;
     const deepestRank = Array.from(ranks).reduce((deepest, rank) => Math.max(deepest, rank));
-    return { ...explainAttention(pooled, attention, labels), deepestRank };
+    return {
+      ...explainAttention(pooled, attention, labels, new ClickFall(options).add(tally.cells)),
+      deepestRank,
+    };
   });
 }

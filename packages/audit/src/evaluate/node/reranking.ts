@@ -1,11 +1,11 @@
-import { FileError, LimitError, type Refusal, refuse } from "@feedaudit/contract";
+import { type Refusal, refuse } from "@feedaudit/contract";
 import { type Survey, TallyBuilder } from "@feedaudit/logs";
 import type { Exposure, FeedEnds } from "@feedaudit/offpolicy";
 import type { Fold, Folded, LogHandle, Needs, Source } from "@feedaudit/read";
 import { type ClickBasis, clickBasis, withWayThrough } from "../../exposure/basis";
 import { ClickFall } from "../../exposure/click-fall";
 import { readersForMoves } from "../../exposure/gated-readers";
-import { foldAgain } from "../../exposure/node/read-again";
+import { foldAgain, withIfReadable } from "../../exposure/node/read-again";
 import { readSavedExposure } from "../../exposure/node/saved-exposure";
 import { surveyForExposure } from "../../exposure/node/survey-log";
 import { gatedPositionBias } from "../../exposure/position-bias";
@@ -69,8 +69,6 @@ async function underGivenExposure(
     if (length || exposure?.status !== "ok") return length;
     return exposure.assumptions.some(({ code }) => code === "length-scrolled") ? "scrolled" : "served";
   });
-  // Only those who scroll reach the lower ranks of a scrolled log, so its raw clicks hardly fall.
-  const isDoubted = severity !== undefined && length !== "scrolled";
   const read = (
     extra: Needs,
   ): Promise<Folded<{ group: ComparedGroup; tally?: TallyBuilder; fall: ClickFall }>> =>
@@ -80,21 +78,18 @@ async function underGivenExposure(
         start: (key) => ({
           group: fold.start(key),
           tally: extra.item && new TallyBuilder(),
-          fall: new ClickFall(),
+          fall: new ClickFall(options),
         }),
         add({ group, tally, fall }, batch) {
           fold.add(group, batch);
-          if (isDoubted) fall.add(batch);
+          fall.add(batch);
           tally?.add({ items: batch.items, ranks: batch.ranks, clicks: batch.clicks });
         },
       },
       { alsoRead: rankers.alsoRead, feedHashes: true, queryTexts: true },
     );
   // Items and clicks serve only the check for a fitted target. Where they cannot be read, the result says that it did not run.
-  const folded = await read({ item: "required", click: "required" }).catch((error) => {
-    if (error instanceof FileError || error instanceof LimitError) return read({});
-    throw error;
-  });
+  const folded = await withIfReadable({ item: "required", click: "required" }, read);
   return reportGroups(folded, ({ key, state: { group, tally, fall } }) => {
     group.checkRanks(options, folded.source);
     const exposure = saved && forReward(saved(key), options);
@@ -104,7 +99,7 @@ async function underGivenExposure(
       names: rankers.names,
       unscored: group.unscored,
       isChecked: tally !== undefined,
-      doubts: isDoubted ? fall.doubtsAbout(severity) : [],
+      doubts: fall.doubts(),
     });
   });
 }

@@ -1,5 +1,6 @@
+import { FileError, LimitError } from "@feedaudit/contract";
 import { type Survey, withoutCrawlers } from "@feedaudit/logs";
-import type { Batch, Fold, Folded, LogHandle, PassOptions, Source } from "@feedaudit/read";
+import type { Batch, Fold, Folded, LogHandle, Needs, PassOptions, Source } from "@feedaudit/read";
 
 /** The groups of a survey that was the latest pass over its log. */
 interface Surveys {
@@ -35,4 +36,15 @@ export async function foldAgain<State>(
     { ...pass, sameItems: true },
   );
   return { ...folded, groups: folded.groups.map((group) => ({ ...group, state: group.state.state })) };
+}
+
+/** A pass with some columns that only a check needs. If the log lacks them, or they cannot be read, it runs without. */
+export function withIfReadable<Result>(
+  columns: Needs,
+  pass: (extra: Needs) => Promise<Result>,
+): Promise<Result> {
+  return pass(columns).catch((error) => {
+    if (error instanceof FileError || error instanceof LimitError) return pass({});
+    throw error;
+  });
 }

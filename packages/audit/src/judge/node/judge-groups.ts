@@ -2,6 +2,7 @@ import { Judge, type JudgedRows } from "@feedaudit/clickmodels";
 import type { Refusal } from "@feedaudit/contract";
 import type { Cells, Log, Survey } from "@feedaudit/logs";
 import { type LogHandle, type Needs, type PassOptions, queryParts, type Source } from "@feedaudit/read";
+import { ClickFall } from "../../exposure/click-fall";
 import { foldAgain } from "../../exposure/node/read-again";
 import { noFold, surveyForExposure } from "../../exposure/node/survey-log";
 import { type JudgedList, listJudgments } from "../judged-list";
@@ -76,7 +77,7 @@ async function surveyGroups(log: LogHandle, options: JudgeOptions, looksOf: Look
         : {
             status: "ok",
             looks,
-            facts: logFacts(survey, looks),
+            facts: { ...logFacts(survey, looks), doubts: new ClickFall(options).add(tally.cells).doubts() },
             pairs: pairsOf(itemTexts, queryParts(source.columns.item ?? [])),
             cells: looks.source.model ? undefined : { items, ranks, impressions, clicks },
             feeds: looks.source.model && sample?.share === 1 ? sample : undefined,

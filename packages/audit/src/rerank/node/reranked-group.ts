@@ -39,7 +39,7 @@ const targetsOf = ({ targetRanks }: Batch): TargetColumns[] => [{ targetRanks, t
 /** One group's feeds under every floor. Each new order is valued as `evaluate` values a target's ranks. */
 export class RerankedGroup {
   private readonly reorderer: FeedReorderer;
-  private readonly fall = new ClickFall();
+  private readonly fall: ClickFall;
   private readonly valuers: { evaluator: RerankingComparison; byReaders?: ReadersValuer }[];
 
   /** `valued` leaves out the feeds that exposure was measured without. */
@@ -51,6 +51,7 @@ export class RerankedGroup {
     // A floor of 0 sorts by score, which tells the cost of the scores apart from that of a floor.
     const floors = [0, ...setting.floors];
     const { clicks } = basis;
+    this.fall = new ClickFall("severity" in clicks ? clicks : {});
     this.reorderer = new FeedReorderer(floors, setting.measure, setting.viewpointLabels.length, basis);
     this.valuers = floors.map(() => ({
       evaluator: new RerankingComparison({ names: ["floor"] }),
@@ -85,7 +86,6 @@ export class RerankedGroup {
       const cost: ClickCost = { status: "ok", ...value.cost, verdict: value.verdict };
       return { ...outcome, cost };
     });
-    const doubts = "severity" in basis.clicks ? this.fall.doubtsAbout(basis.clicks.severity) : [];
     return {
       status: "ok",
       feeds: reorderer.feeds,
@@ -96,7 +96,7 @@ export class RerankedGroup {
       ...(byScore.changed > 0 && { byScore }),
       floors,
       unmeasuredRows: reorderer.unmeasuredRows,
-      assumptions: [...doubts, ...assumptions.values()],
+      assumptions: [...this.fall.doubts(), ...assumptions.values()],
     };
   }
 
