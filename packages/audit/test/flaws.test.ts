@@ -92,6 +92,37 @@ test("what a pass could miss covers a weak flaw that it did miss", () => {
   expect(severity.estimate - flaws.company.couldMiss).toBeLessThan(1);
 });
 
+test("personalisation in a log of only clicked feeds is refused, or held by the interval", () => {
+  const results = [1, 2, 3, 4, 5, 6].map((seed) =>
+    audited({ ...PERSONALISED, minClicks: 1, feeds: 7000, seed }),
+  );
+  const [refused, answered] = ["refused", "ok"].map((status) =>
+    results.filter(({ severity }) => severity.status === status),
+  );
+  expect(Math.min(refused.length, answered.length)).toBeGreaterThan(0);
+  for (const { severity } of refused) expect(severity.reason).toBe("rank-confounded");
+  for (const { severity, exposure } of answered) {
+    expect(severity.estimate).toBeGreaterThan(1.3);
+    expect(severity.interval.low).toBeLessThan(1);
+    expect(exposure.curve[3].interval.high).toBeGreaterThan(1 / 4);
+  }
+});
+
+test("items that depart from the curve at random are no flaw", () => {
+  for (const seed of [1, 2, 3]) {
+    const settings = { feeds: 12_000, catalogue: 200, base: 0.2, dispersion: 0.3, sortNoise: undefined };
+    const { log } = drawn({ ...settings, seed });
+    const [{ clicks }, kept] = [log, drawn({ feeds: 200, base: 0.5, dispersion: 0, severity: 0, seed }).log];
+    // A random half of the (item, rank) cells lose two thirds of their clicks.
+    log.items.forEach((item, row) => {
+      if (kept.clicks[8 * item + log.ranks[row] - 1] && (row >> 3) % 3) clicks[row] = 0;
+    });
+    const { flaws, severity } = auditLog({ log });
+    expect(flaws.slopeByAppeal.verdict).toBe("passed");
+    expectNear(severity, 1);
+  }
+});
+
 test("intervals allow for readers who return", () => {
   const settings = { readers: 25, severitySpread: 0.4 };
   const [anonymous, known] = [[], ["readers"]].map((logged) => audited(settings, logged).severity);
@@ -131,6 +162,12 @@ describe("a refusal gives a true bound, and its advice leads to the truth", () =
     expect(refused.form.verdict).toBe("readers-differ");
     expectRefused(refused, "cascade-or-budget");
     expectNear(auditLog({ log: { ...log, displayed: examined } }).examination.severity, 1);
+  });
+
+  test("the same in a log too small for that check alone, where no feed has a third click", () => {
+    const refused = audited({ model: "budget", budget: 2, appetite: 0.9, base: 0.18, feeds: 6000 });
+    expect(refused.flaws.appealAbove.z).toBeGreaterThan(-refused.flaws.criticalZ);
+    expectRefused(refused, "cascade-or-budget");
   });
 
   test("crawlers in stored counts: one limit on clicks, but only where it suits every length", () => {

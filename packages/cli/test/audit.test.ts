@@ -59,8 +59,8 @@ test("readers who stop get no severity, but a description on one screen, and wei
   );
   const [, top, second] = readFileSync(path("stop.csv"), "utf8").split("\n");
   expect(top).toMatch(/^1,1,.*reader-model/);
-  // Half look at rank 2, less those who clicked the top row and stopped.
-  expect(Number(second.split(",")[1])).toBeCloseTo(0.5 * (1 - 0.7 * 0.25), 1);
+  // Half look at rank 2, less those who clicked the top row and stopped. A median appeal of 0.25 has a mean of 0.325.
+  expect(Number(second.split(",")[1])).toBeCloseTo(0.5 * (1 - 0.7 * 0.325), 1);
 });
 
 test("marks a forced figure in the text too", async () => {

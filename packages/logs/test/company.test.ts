@@ -1,6 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkCompanySums, mergeCompanySums, refineItems, simulate, sumCompany, surveyLog } from "../src";
+import {
+  checkCompanySums,
+  checkLog,
+  mergeCompanySums,
+  refineItems,
+  simulate,
+  sumCompany,
+  surveyLog,
+  tallyLog,
+} from "../src";
+import { sumOverClickPairs } from "../src/company/click-pairs";
 import { compareRows } from "../src/company/compared-rows";
 import { sumCovariate } from "../src/company/covariate-sums";
 import { neighbourStanding, standingOf } from "../src/company/standing";
@@ -47,6 +57,30 @@ test("a covariate's excess has the mean and variance of every way to place a cel
     }),
     { numRuns: 25 },
   );
+});
+
+test("pairs of clicks count a row once for each other click, so click-free feeds change nothing", () => {
+  const excessOf = (...feeds) => {
+    const rows = compareRows(sampleOf(logOf(rowsOf(...feeds))));
+    const values = Float64Array.from(rows.ranks, (rank, row) =>
+      rank === 1 ? [6, 0, 3, 50, 70][row / 3] : 0,
+    );
+    return sumOverClickPairs(rows, values).excess;
+  };
+  // The top rows count 2, 1 and 0 times, for a mean of 4. Five clicks make six ordered pairs.
+  expect(excessOf("ABC", "aBc", "Abc")).toBeCloseTo((2 * (6 - 4)) / (2 + 6 / 5), 5);
+  expect(excessOf("ABC", "aBc", "Abc", "abc", "abc")).toBe(excessOf("ABC", "aBc", "Abc"));
+});
+
+test.each([
+  [2, { model: "budget", budget: 2, appetite: 0.8, base: 0.2 }],
+  [3, { model: "budget", budget: 3, base: 0.5, minClicks: 1 }],
+  [undefined, { base: 0.9, dispersion: 0.1 }],
+  [undefined, { base: 0.9, dispersion: 0.1, slots: 4, severity: 2 }],
+  [undefined, { base: 0.5, slots: 2 }],
+  [undefined, { base: 0.3, appetite: 1, minSlots: 1 }],
+])("the limit on clicks is %s under %j", (limit, settings) => {
+  expect(checkLog({ tally: tallyLog(simulated(settings)) }).clickFilter.clickLimit).toBe(limit);
 });
 
 test("the sums depend on neither ids nor the order of rows", () => {

@@ -68,7 +68,7 @@ function fewerFeeds(sample: FeedSample): Columns {
   return columnsOf(sampler.finish(FIT_ROWS) ?? sample);
 }
 
-/** Where feeds were kept for their clicks, rows compete, which the checks allow for when feeds have weights. */
+/** The rows with the model's chances. Weights of 1 tell the checks that click-free feeds are missing, so that rows compete. */
 function givenReaders(sample: FeedSample, model: ClickModel): CompanyOptions {
   const lacksFeeds = model.onlyClickedFeeds || model.behaviour.droppedFeeds !== undefined;
   const feedWeights = lacksFeeds ? new Uint8Array(sample.feedOffsets.length - 1).fill(1) : undefined;

@@ -1,5 +1,5 @@
 import { type Refusal, refuse } from "@feedaudit/contract";
-import type { FeedSample, Survey, Tally } from "@feedaudit/logs";
+import type { FeedSample, Survey } from "@feedaudit/logs";
 import { estimateSeverity } from "@feedaudit/offpolicy";
 import type { CheckedBias } from "./findings";
 import type { BiasOptions } from "./options";
@@ -10,29 +10,6 @@ export type Checked = Omit<CheckedBias, "examination" | "displayed">;
 /** Whether a look depends on the rows above, so that no weight by rank alone can move a click. */
 export function needsReaders({ severity }: Pick<CheckedBias, "severity">): boolean {
   return severity.status === "refused" && severity.reason === "cascade-or-budget";
-}
-
-/** The check on a budget leans this far toward one in about one sound log of six. */
-const SUSPECT_Z = -1;
-const ENOUGH_FEEDS = 30;
-
-/** Whether feeds with some number of clicks are under a third as common as a Poisson count's trend would have them. */
-function clicksEndAbruptly({ profiles }: Tally): boolean {
-  const feeds: number[] = [];
-  profiles?.clickCounts.forEach((clicks, at) => {
-    feeds[clicks] = (feeds[clicks] ?? 0) + profiles.feeds[at];
-  });
-  return feeds.some((count, clicks) => {
-    const expected = (count * count * clicks) / ((feeds[clicks - 1] ?? Infinity) * (clicks + 1));
-    return expected >= ENOUGH_FEEDS && (feeds[clicks + 1] ?? 0) < expected / 3;
-  });
-}
-
-/** Unequal readers, or a log of only clicked feeds, can hide a budget from the checks. This is a hint of one, and no test. */
-export function mayHideBudget(tally: Tally, { form, flaws: { appealAbove }, corrections }: Checked): boolean {
-  const isMasked =
-    corrections.includes("clicked-feeds") || (form.status === "ok" && form.verdict === "readers-differ");
-  return isMasked && ((appealAbove.status === "ok" && appealAbove.z < SUSPECT_Z) || clicksEndAbruptly(tally));
 }
 
 export const DEPENDENT = "Readers click less once they have found something";

@@ -102,15 +102,19 @@ export function checkLog(options: CheckOptions): LogChecks {
     flaws: {
       criticalZ: critical,
       crawlers: checkCrawlers(profiles, totals.clicks),
-      ...companyChecks(company, alpha),
+      ...companyChecks(company, alpha, clickFilter.clickLimit),
     },
   };
 }
 
-function companyChecks(sums: CompanySums | FormRefusal, alpha: number): CompanyChecks<FormRefusal> {
+function companyChecks(
+  sums: CompanySums | FormRefusal,
+  alpha: number,
+  clickLimit?: number,
+): CompanyChecks<FormRefusal> {
   return "status" in sums
     ? { company: sums, appealAbove: sums, context: sums }
-    : checkCompanySums(sums, alpha);
+    : checkCompanySums(sums, alpha, clickLimit);
 }
 
 function orderGate(exchangeability: LogChecks["exchangeability"]): Gate | undefined {

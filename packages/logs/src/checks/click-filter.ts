@@ -10,6 +10,8 @@ export interface ClickFilter {
   expectedClickFreeFeeds: number;
   /** The clicks that a feed needed to be kept: 0, 1, or 2 for two or more. */
   minClicks: 0 | 1 | 2;
+  /** A number of clicks, 2 or more, that many feeds reach and hardly any pass, as under a budget. */
+  clickLimit?: number;
   message: string;
 }
 
@@ -20,14 +22,36 @@ const STRAYS = 0.05;
 /** Readers who stop at their first click nearly always find one, so with no second click the share must be smaller. */
 const STRAYS_WITH_ONE_CLICK = 0.01;
 
+/** A limit shows when it holds back this many feeds and this share of all, and lets under this share of them through. */
+const LIMIT = { feeds: 30, share: 0.01, passing: 0.2 };
+
+/** Independent clicks thin out about as a Poisson count does, and more slowly if readers differ. */
+function findClickLimit({ lengths, clickCounts, feeds }: FeedProfiles): number | undefined {
+  const fewest = Math.max(LIMIT.feeds, LIMIT.share * sum(feeds));
+  const most = clickCounts.reduce((largest, clicks) => Math.max(largest, clicks), 0);
+  for (let limit = 2; limit <= most; limit++) {
+    const near = [0, 0, 0];
+    // A short feed runs out of rows, whatever its reader would do.
+    for (let profile = 0; profile < feeds.length; profile++)
+      if (lengths[profile] >= 2 * limit && Math.abs(clickCounts[profile] - limit) <= 1)
+        near[clickCounts[profile] - limit + 1] += feeds[profile];
+    const [under, at, over] = near;
+    const expected = under > 0 ? (at * at * limit) / (under * (limit + 1)) : 0;
+    if (expected >= fewest && over < LIMIT.passing * Math.min(at, expected)) return limit;
+  }
+  return undefined;
+}
+
 /** A feed's click count is a collider: selecting on it makes independent clicks look like a cascade. */
-export function checkClickFilter({ clickCounts, feeds }: FeedProfiles): ClickFilter {
+export function checkClickFilter(profiles: FeedProfiles): ClickFilter {
+  const { clickCounts, feeds } = profiles;
   const feedsWith = (clicks: number): number =>
     sum(feeds.filter((_, profile) => clickCounts[profile] === clicks));
   const [allFeeds, clickFreeFeeds, oneClickFeeds] = [sum(feeds), feedsWith(0), feedsWith(1)];
   const meanClicks = sum(feeds.map((count, profile) => count * clickCounts[profile])) / Math.max(1, allFeeds);
   const expectedClickFreeFeeds = allFeeds * Math.exp(-meanClicks);
-  const counts = { clickFreeFeeds, expectedClickFreeFeeds };
+  const clickLimit = findClickLimit(profiles);
+  const counts = { clickFreeFeeds, expectedClickFreeFeeds, ...(clickLimit && { clickLimit }) };
   const strays = clickFreeFeeds + oneClickFeeds === allFeeds ? STRAYS_WITH_ONE_CLICK : STRAYS;
   if (
     expectedClickFreeFeeds < SUSPICIOUS ||

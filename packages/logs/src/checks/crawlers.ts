@@ -18,14 +18,14 @@ export interface Crawlers {
 
 /** Feeds are too long when they are this rare, this long, and this many times as long as any other. */
 const LONG = { share: 0.005, rows: 50, ratio: 4 };
-/** Up to this many clicks in a feed are never suspect, nor are as many as this share of its length's feeds stay within. */
+/** A feed is suspect only with more clicks than this, and than this share of the feeds of its length have. */
 const USUAL = { clicks: 3, share: 0.75 };
 /** A long feed leaves room for many clicks by a reader, so a crawler must have clicked more than this share of it. */
 const LEAST_CLICKED = 0.25;
-/** In public search and news logs, the ratio of one count of feeds to the one before rises by up to about this much. */
+/** Feeds with one more click are rarer by some ratio. In public search and news logs, each is up to this times the last. */
 const FALL_SLOWS = 1.25;
 const SLOWEST_FALL = 0.85;
-/** Leaving out a reader's feed costs this many crawlers' feeds left in. */
+/** Leaving out a reader's feed is as bad as keeping this many of crawlers'. */
 const READER_COST = 2;
 /** Crawlers are found when suspect feeds are this many times too common, by this log likelihood ratio. */
 const EXCESS = { ratio: 3, evidence: 9 };

@@ -28,6 +28,7 @@ const MATERIAL_BIAS = 0.03;
 const MATERIAL_CHANGE = 0.005;
 /** A one-sided 97.5% limit. */
 const UPPER_LIMIT = 1.96;
+const LEANING_Z = 1;
 
 /** The |z| at which a check fires, so that together they disturb at most `alpha` of sound logs. 0.05 gives 2.69. */
 export function criticalZ(alpha: number): number {
@@ -39,7 +40,7 @@ const TOO_FEW_REPEATS: Untested = refuse(
   "Too few clicked items were served again at the same rank, in other company.",
 );
 
-/** The largest of three: with rows independent, with only feeds, or with only items, which may each serve a few queries. */
+/** The standard error of `excess`: the largest of those that take rows, feeds or items as independent. */
 function errorOf(sums: CovariateSums): number {
   const { excess, variance, excessSquares, excessVariances, varianceSquares, feedSquares } = sums;
   const slope = excess / variance;
@@ -69,11 +70,12 @@ export function checkCovariate(
   return { status: "ok", verdict: "passed", z, couldMiss: (Math.max(0, strength) + UPPER_LIMIT) * biasPerZ };
 }
 
+/** Whether a covariate clearly predicts clicks, and by more than a huge log would show of any trifle. */
 export function changesClicks(sums: CovariateSums, critical: number): boolean {
   return Math.abs(zOf(sums) ?? 0) > Math.max(critical, MATERIAL_CHANGE * Math.sqrt(sums.clicks));
 }
 
-/** Company only hints at what the ranker knew, so its effect on clicks does not give the bias. An instrument does. */
+/** It gives no `couldMiss`: company shows only part of what the ranker knew, so sizing the bias takes a fit of severity. */
 function checkCompany({ neighbours, typicality }: CompanySums, critical: number): CompanyCheck | Untested {
   const [z, typicalityZ] = [zOf(neighbours), zOf(typicality)];
   if (z === null) return TOO_FEW_REPEATS;
@@ -109,12 +111,24 @@ export interface CompanyChecks<Unrun = Untested> {
   context: FlawCheck | Untested | Unrun;
 }
 
-/** The verdicts on what `sumCompany` found. `checkLog` gives the same for a tally that holds it. */
-export function checkCompanySums(sums: CompanySums, alpha: number = 0.05): CompanyChecks {
+/**
+ * The verdicts on what `sumCompany` found. `checkLog` gives the same for a tally that holds it. `clickLimit` is that of
+ * its `clickFilter`, and is itself a sign of a budget, so the check on one then needs only to lean the same way.
+ */
+export function checkCompanySums(
+  sums: CompanySums,
+  alpha: number = 0.05,
+  clickLimit?: number,
+): CompanyChecks {
   const critical = criticalZ(alpha);
+  const ofBudget = clickLimit === undefined ? critical : Math.min(critical, LEANING_Z);
   return {
     company: checkCompany(sums, critical),
-    appealAbove: checkCovariate(sums.appealAbove, { rankSpread: sums.rankSpread, critical, side: -1 }),
+    appealAbove: checkCovariate(sums.appealAbove, {
+      rankSpread: sums.rankSpread,
+      critical: ofBudget,
+      side: -1,
+    }),
     context: checkContext(sums, critical),
   };
 }

@@ -8,6 +8,7 @@ import type { CovariateSums } from "./sums";
 
 /** A rare item's appeal is pulled toward the mean as if by this many more clicks. */
 const PRIOR_CLICKS = 1.5;
+/** Scrambles the sum that assigns a feed to a half. */
 const PRIME = 1009;
 
 /** The half of each feed, and each item's looks and clicks in the first half and the second, in turn. */
@@ -64,6 +65,7 @@ function fillAbove(rows: ComparedRows, halves: Halves, strengths: Float64Array |
   return scratch;
 }
 
+/** Rows are compared only within their half, since the two halves use different appeals. */
 function splitCells({ members, ofMember }: Cells, { ofFeed }: Halves): Uint32Array {
   const split = new Uint32Array(ofMember.length);
   for (let member = 0; member < split.length; member++)
@@ -77,7 +79,7 @@ function splitCells({ members, ofMember }: Cells, { ofFeed }: Halves): Uint32Arr
  */
 export function sumAppealAbove(rows: ComparedRows): CovariateSums {
   const halves = halve(rows);
-  const strengths = rows.isWeighted ? new Float64Array(rows.ranks.length) : undefined;
+  const strengths = rows.lacksClickFreeFeeds ? new Float64Array(rows.ranks.length) : undefined;
   const above = fillAbove(rows, halves, strengths);
   const cells = describeCells(rows, rows.cells.members, splitCells(rows.cells, halves), 2 * rows.cells.count);
   if (strengths) removeFeedTotal(rows, cells, above, strengths);

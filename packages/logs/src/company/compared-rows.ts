@@ -7,13 +7,14 @@ import { withoutNoise } from "./sums";
 
 /** A sample's rows, ready to be compared within item, rank and feed length. */
 export interface ComparedRows extends SampleRows {
-  /** Whether click-free feeds are missing. */
-  isWeighted: boolean;
+  lacksClickFreeFeeds: boolean;
+  /** Whether a row's chance of a click depends on the clicks above it. */
+  followsClicks: boolean;
   byItem: Float64Array;
   cells: Cells;
-  /** A column times these adds up to Σ clicks × its covariance with log rank, within item. */
+  /** Each row's expected clicks, times how far its log rank is from its item's mean. They give a column's slope on log rank. */
   pulls: Float64Array;
-  /** That sum for log rank itself, against which another becomes a slope. */
+  /** Σ pulls × log rank. The same sum for another column, over this, is that slope. */
   rankSpread: number;
   /** Room for one covariate at a time. Fresh memory would cost more than filling it. */
   scratch: Float64Array;
@@ -48,6 +49,7 @@ interface Weighting {
   chances?: ArrayLike<number>;
 }
 
+/** A row's chance of a click is taken to be in proportion to `weight / rank`, among the rows of its item. */
 function weightsOf(
   { feedOffsets, ranks }: FeedSample,
   { feedWeights, chances }: Weighting,
@@ -73,7 +75,8 @@ export function compareRows(sample: FeedSample, weighting: Weighting = {}): Comp
   const pulls = new Float64Array(ranks.length);
   return {
     ...rows,
-    isWeighted: weighting.feedWeights !== undefined,
+    lacksClickFreeFeeds: weighting.feedWeights !== undefined,
+    followsClicks: weighting.chances !== undefined,
     byItem,
     cells: findCells(rows),
     pulls,

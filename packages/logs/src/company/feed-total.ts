@@ -36,17 +36,21 @@ function slopeWithinCells(
 }
 
 /**
- * Where each feed's clicks are taken as given, a row competes with all the others, and the weights allow for that only
- * as well as their appeal is known. So a covariate made from some `strengths` of the others keeps only the part that
- * their total does not explain. It changes `values` in place.
+ * Where each feed's clicks are taken as given, stronger rows leave a row fewer of them. Feeds' weights allow for that,
+ * but rest on estimated appeals, whose errors would pass for an effect of the other rows' total strength. So this takes
+ * out of `values`, in place, the part that follows that total, and returns it.
  */
 export function removeFeedTotal(
   rows: ComparedRows,
   cells: Cells,
   values: Float64Array,
   strengths: Float64Array,
-): void {
+): Float64Array {
   const others = othersInFeed(rows, strengths);
   const slope = slopeWithinCells(rows, cells, values, others);
-  for (let row = 0; row < values.length; row++) values[row] -= slope * others[row];
+  for (let row = 0; row < values.length; row++) {
+    others[row] *= slope;
+    values[row] -= others[row];
+  }
+  return others;
 }

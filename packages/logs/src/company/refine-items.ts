@@ -35,7 +35,7 @@ export interface RefinedItems {
   company: CompanySums;
 }
 
-/** A band is this much narrower than an item's mean distance from its own mean, which leaves 1% of the variance in it. */
+/** At least this many bands fit in the mean distance of an item's values from their mean. Under 1% of their variance then stays within bands. */
 const MIN_BANDS = 3;
 
 /** Cuts each item's values into bands of equal width, finer where it has more rows. Unknown values form one band. */
@@ -66,7 +66,7 @@ function fromFirst(values: Float64Array, into: Float64Array): Float64Array {
   return into;
 }
 
-/** Each row's group's mean of log rank, times `sign`. It fills `scratch`. */
+/** For each row, the mean log rank of its group, times `sign`. It fills `scratch`. */
 function meanLogRanks({ ranks, logRanks, scratch }: ComparedRows, groups: Groups, sign = 1): Float64Array {
   for (let row = 0; row < ranks.length; row++) scratch[row] = sign * logRanks[ranks[row]];
   return replaceWithMeans(groups, scratch);
@@ -139,13 +139,14 @@ export function refineItems(options: CompanyOptions & { alpha?: number }): Refin
   if (sets) {
     const inSets = groupBy(rows.items.ofRow, (row) => sets[row]);
     const { rankSpread } = rows;
-    // The first is much the stronger test, but needs items that move within a set.
+    // Do an item's clicks follow its mean rank in each set? That is the stronger test, but needs it to move within a set.
+    // Failing that, do they differ between sets at all?
     const found = [
       checkCovariate(sumCovariate(rows, meanLogRanks(rows, inSets, -1)), { rankSpread, critical, side: 1 }),
       checkContext({ context: sumContext(rows, sets), clicks: sum(rows.cells.clicks), rankSpread }, critical),
     ].find((check): check is FlawCheck => check.status === "ok" && check.verdict === "found");
     if (found) checks.context = found;
-    // Where typical company matters too, sets only hint at a taste, and each still mixes several.
+    // If typical company predicts clicks too, each set still mixes several tastes, and splitting by it would not be enough.
     if (found && !changesClicks(sumCovariate(rows, typicalityOf(rows)), critical))
       splitIfFound("context", found, () => inSets);
   }

@@ -57,8 +57,8 @@ function rivalDepth(length: number): number {
 }
 
 /**
- * The others keep their order wherever a row falls among them, so this owes nothing to the row's own score. It fills
- * `scratch`, and returns each group's sum of that and its number of rows, in turn.
+ * Fills `scratch` with the standing of each row's rivals: the rest of its feed, weighted by their places with that row
+ * taken out. Those places owe nothing to the row's own score. Returns each group's sum and number of rows, in turn.
  */
 function fillRivals(
   { feedOffsets, scratch }: ComparedRows,

@@ -3,12 +3,13 @@ import { requireLength } from "../arguments";
 import type { FeedSample } from "../sample/feed-sampler";
 import { sum } from "../tally/totals";
 import { sumAppealAbove } from "./appeal-above";
+import { sumOverClickPairs } from "./click-pairs";
 import { type ComparedRows, compareRows } from "./compared-rows";
 import { recurringSets, sumContext } from "./context";
 import { sumCovariate } from "./covariate-sums";
 import { removeFeedTotal } from "./feed-total";
 import { neighbourStanding, standingOf, sumRivals } from "./standing";
-import type { CompanySums } from "./sums";
+import { addUp, type CompanySums, type CovariateSums } from "./sums";
 import { typicalityOf } from "./typicality";
 
 export interface CompanyOptions {
@@ -19,14 +20,22 @@ export interface CompanyOptions {
   chances?: ArrayLike<number>;
 }
 
+/** Without click-free feeds, where clicks fell tests how company varies within a feed, and further clicks test the rest. */
+function sumNeighbours(rows: ComparedRows, standing: Float64Array): CovariateSums {
+  const neighbours = neighbourStanding(rows, standing);
+  if (!rows.lacksClickFreeFeeds) return sumCovariate(rows, neighbours);
+  const ofFeed = removeFeedTotal(rows, rows.cells, neighbours, standing);
+  const withinFeeds = sumCovariate(rows, neighbours);
+  if (rows.followsClicks) return withinFeeds;
+  return { ...addUp([withinFeeds, sumOverClickPairs(rows, ofFeed)]), clicks: withinFeeds.clicks };
+}
+
 export function sumComparedRows(rows: ComparedRows, sets: Uint32Array | undefined): CompanySums {
   const standing = standingOf(rows);
-  const neighbours = neighbourStanding(rows, standing);
-  if (rows.isWeighted) removeFeedTotal(rows, rows.cells, neighbours, standing);
   return {
     clicks: sum(rows.cells.clicks),
     rankSpread: rows.rankSpread,
-    neighbours: sumCovariate(rows, neighbours),
+    neighbours: sumNeighbours(rows, standing),
     typicality: sumCovariate(rows, typicalityOf(rows)),
     appealAbove: sumAppealAbove(rows),
     context: sumContext(rows, sets),

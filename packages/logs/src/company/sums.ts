@@ -68,7 +68,7 @@ export function mapSums<Sums extends object>(
   return Object.fromEntries(entries);
 }
 
-function addUp<Sums extends Record<keyof Sums, number>>(parts: Sums[]): Sums {
+export function addUp<Sums extends Record<keyof Sums, number>>(parts: Sums[]): Sums {
   return mapSums(parts[0], (_, name) => withoutNoise(parts.reduce((total, part) => total + part[name], 0)));
 }
 

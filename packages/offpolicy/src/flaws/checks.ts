@@ -27,6 +27,10 @@ export interface FeedFlaws {
   company: CompanyCheck | Refusal;
   appealAbove: FlawCheck | Refusal;
   context: FlawCheck | Refusal;
+  /** Where the ranker's score was logged. */
+  score?: FlawCheck | Refusal<"too-little-data" | "not-the-order">;
+  /** Where the cells pool items, and so cannot show trust: that check, from a fit by item. */
+  slopeByAppeal?: FlawCheck | Refusal;
 }
 
 /** What corrects for a ranker that knows more than the item id. The `company` of a tally from `@feedaudit/logs` fits. */

@@ -56,7 +56,7 @@ function readersError({ powerLaw: { variance } }: Finding): number {
   return variance.margin * Math.sqrt(1 - (variance.dispersion.widening ?? 1) ** -2);
 }
 
-/** The least true z that would fire this strongly often enough, given that it fired. It is 0 for a narrow win. */
+/** The lower confidence limit on a check's true z, given that only a check that fired is acted on. It is 0 if it barely did. */
 function leastTrueZ({ z, criticalZ, level }: Finding): number {
   let least = Math.max(0, z - normalCritical(level));
   while (least > 0 && normalTail(z - least) / normalTail(criticalZ - least) > (1 - level) / 2) least -= 0.01;
@@ -83,6 +83,26 @@ export function correctByRivals(rivals: InstrumentSums, finding: Finding): Corre
     addError(solved, Math.hypot(RIVALS_ERROR * (plain - solved.estimate), readersError(finding))),
     finding,
   );
+}
+
+/**
+ * In simulated logs of only clicked feeds, each unit of the check on company came with a bias of 6 to 11 of the plain
+ * fit's standard errors, over feeds of 5 to 20 rows, equal and unequal readers, and single choices.
+ */
+const ERRORS_PER_Z = 8;
+
+/** The plain fit, with its interval reaching down to what a ranker that the check only hinted at would mean. */
+export function allowForHint(finding: Finding): Corrected {
+  const { powerLaw, lastRank, level, z } = finding;
+  const { estimate, standardError, interval } = powerLaw.severity;
+  const critical = normalCritical(level);
+  const low = Math.min(interval.low, Math.max(0, estimate - ERRORS_PER_Z * standardError * (z + critical)));
+  return {
+    estimate,
+    standardError: (interval.high - low) / (2 * critical),
+    interval: { ...interval, low },
+    shape: shapeOf(finding, lastRank, 0),
+  };
 }
 
 /**

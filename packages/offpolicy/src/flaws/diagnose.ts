@@ -2,7 +2,7 @@ import { type Refusal, refuse } from "@feedaudit/contract";
 import type { PreparedAudit } from "../bias/prepare-audit";
 import { DEFAULT_LEVEL } from "../statistics/intervals";
 import { type CompanyCheck, type FeedFlaws, type FlawCheck, isFound } from "./checks";
-import { type Corrected, correctByRivals, correctForTrust, tiltCurve } from "./corrections";
+import { allowForHint, type Corrected, correctByRivals, correctForTrust, tiltCurve } from "./corrections";
 import { instrumentZ } from "./instrument";
 import { inverseExposure, type PlainFit, shapeOf, trustCounts } from "./plain-curve";
 import { TrustModel } from "./trust";
@@ -17,10 +17,10 @@ export interface FitFlaws {
 
 type FlawRefusal = Refusal<"rank-confounded" | "trusting-readers">;
 
-/** With neither `corrected` nor `refusal`, the plain fit stands. */
+/** With neither `corrected` nor `refusal`, the plain fit stands. A correction `by` nothing only widens its interval. */
 export interface Diagnosis {
   flaws: FitFlaws;
-  corrected?: Corrected & { by: "rivals" | "trust" };
+  corrected?: Corrected & { by?: "rivals" | "trust" };
   refusal?: FlawRefusal;
   /** With a refusal: the most that severity can be. */
   upperBound?: number;
@@ -31,6 +31,8 @@ const MATERIAL = { steeper: 0.02, flatter: 0.1 };
 /** A corrected interval wider than this says no more than the bound does. */
 const MAX_WIDTH = 1.2;
 const MIN_CLICKS = 100;
+/** Without click-free feeds the check on company has half its strength, so a z above this already widens the interval. */
+const HINT_Z = 1.25;
 
 export const EXPERIMENT =
   "A swap experiment would answer: plan and serve one, then audit its log with `plannedRank`.";
@@ -49,9 +51,12 @@ function checkSlope(
 ): { check: FitFlaws["slopeByAppeal"]; implied: number } {
   if (!model) return { check: TOO_ALIKE, implied: Infinity };
   const { estimate } = plain.powerLaw.severity;
-  const z = instrumentZ(model.instrument, { weights: inverseExposure(shapeOf(plain, lastRank), estimate) });
+  const debiasing = { weights: inverseExposure(shapeOf(plain, lastRank), estimate) };
+  const isFlatter = instrumentZ(model.instrument, debiasing) < -criticalZ;
+  const instrument = isFlatter ? model.overdispersedInstrument() : model.instrument;
+  const z = instrumentZ(instrument, debiasing);
   if (!Number.isFinite(z)) return { check: TOO_ALIKE, implied: Infinity };
-  const tilted = tiltCurve(model.instrument, plain, lastRank, DEFAULT_LEVEL);
+  const tilted = tiltCurve(instrument, plain, lastRank, DEFAULT_LEVEL);
   const implied = tilted?.interval.high ?? Infinity;
   const change = Math.abs((tilted?.estimate ?? Infinity) - estimate);
   if (Math.abs(z) > criticalZ && change >= (z > 0 ? MATERIAL.steeper : MATERIAL.flatter))
@@ -81,10 +86,14 @@ function boundCompany(
   };
 }
 
-/** Rivals are no instrument when they were chosen for the same taste or query as the item, which the other signs show. */
+/**
+ * Rivals are no instrument when they were chosen for the same taste or query as the item. That shows as sets that
+ * matter, as typical company that predicts clicks, or as a slope by appeal beyond what personalisation alone gives.
+ */
 function rivalsAreIndependent(flaws: FeedFlaws & FitFlaws, sampledShare: number): boolean {
   const { company, context, slopeByAppeal, criticalZ } = flaws;
   if (!isFound(company) || isFound(context)) return false;
+  // Company is checked on a sample and the slope on the whole log, so its z is scaled to compare them.
   const slopeZ = slopeByAppeal.status === "ok" ? slopeByAppeal.z * Math.sqrt(sampledShare) : 0;
   const isTypical = Math.abs(company.typicalityZ ?? 0) > Math.max(criticalZ, company.z / 2);
   return company.z > criticalZ && !isTypical && slopeZ > -company.z && slopeZ < criticalZ;
@@ -102,12 +111,14 @@ function describeConfounding({ company, context }: FeedFlaws): string {
 /** Runs the checks that need the plain fit, and decides between it, a correction and a refusal. */
 export function diagnose(audit: PreparedAudit, plain: PlainFit, feedFlaws: FeedFlaws): Diagnosis {
   const { lastRank, level = DEFAULT_LEVEL } = audit;
-  const { criticalZ } = feedFlaws;
+  const { criticalZ, company, score } = feedFlaws;
+  if (audit.swapped === "pooled" && feedFlaws.slopeByAppeal)
+    return { flaws: { company, slopeByAppeal: feedFlaws.slopeByAppeal } };
   const { interval } = plain.powerLaw.severity;
   const hasClicks = plain.powerLaw.fit.design.cells.clicksUsed >= MIN_CLICKS;
   const model = hasClicks ? new TrustModel(trustCounts(audit, plain)) : undefined;
   const { check: slopeByAppeal, implied } = checkSlope(model, plain, audit, criticalZ);
-  const flaws = { slopeByAppeal, company: boundCompany(feedFlaws.company, plain, audit) };
+  const flaws = { slopeByAppeal, company: boundCompany(company, plain, audit) };
   const finding = { ...plain, lastRank, level, criticalZ };
   const correct = (
     by: "rivals" | "trust",
@@ -135,7 +146,13 @@ export function diagnose(audit: PreparedAudit, plain: PlainFit, feedFlaws: FeedF
       confounded,
     );
   }
-  if (!model || !isFound(slopeByAppeal)) return { flaws };
+  if (!model || !isFound(slopeByAppeal)) {
+    // A logged score settles what company can only hint at.
+    const isOpen = isChosen && audit.conditioned && score?.status !== "ok";
+    return isOpen && company.status === "ok" && company.z > HINT_Z
+      ? { flaws, corrected: allowForHint({ ...finding, z: company.z }) }
+      : { flaws };
+  }
   if (slopeByAppeal.z < 0)
     return isChosen
       ? { flaws, refusal: confounded, upperBound: Math.max(interval.high, implied) }

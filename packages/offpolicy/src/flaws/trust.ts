@@ -3,6 +3,7 @@ import type { ItemCells } from "../fit/item-cells";
 import { numberLevels, totalsBy } from "../fit/levels";
 import { dot, factorise, type Matrix, solve, zeroMatrix } from "../statistics/cholesky";
 import type { Debiasing, InstrumentSums } from "./instrument";
+import { measureOverdispersion } from "./overdispersion";
 
 /** Each rank down to this one has its own rate of undeserved clicks. Deeper ranks share them in bands. */
 const OWN_LEVELS = 8;
@@ -57,6 +58,9 @@ export class TrustModel {
   /** The factored matrix of a regression on rank levels, within item, that weights each look by 1 / appeal. */
   private readonly regression: Matrix;
   private readonly deep: Float64Array;
+  private readonly logRanks: Float64Array;
+  /** By level, the function of rank that cancels undeserved clicks. */
+  private readonly cancelling: Float64Array;
   private clicksOnLevels: Matrix | undefined;
   /** One item's share of its looks at each level that it touches. */
   private readonly shares: Float64Array;
@@ -86,7 +90,18 @@ export class TrustModel {
     // Item effects absorb a constant, and any level that no item links to the rest.
     const ridge = target.map((_, level) => 1e-9 * matrix[level][level] + 1e-9);
     this.regression = factorise(matrix, ridge);
-    this.instrument = this.sumInstrument(logRanks, solve(this.regression, target));
+    this.logRanks = logRanks;
+    this.cancelling = solve(this.regression, target);
+    this.instrument = this.sumInstrument(0);
+  }
+
+  /**
+   * An item that happens to do well at the top looks both appealing and steep. This instrument allows for cells that
+   * differ so. It is not the usual one because trust makes them differ too.
+   */
+  overdispersedInstrument(): InstrumentSums {
+    const overdispersion = this.counts.isRows ? 0 : measureOverdispersion(this.counts, this.looks);
+    return overdispersion > 0 ? this.sumInstrument(overdispersion) : this.instrument;
   }
 
   /**
@@ -113,11 +128,15 @@ export class TrustModel {
     return (this.looks[item] + this.priorLooks[item]) / (clicks + this.priorClicks);
   }
 
-  /** A click must not raise its own item's appeal, so the clicks that its row was expected to draw stand in for it. */
-  private inverseAppealAtClick(item: number, cell: number): number {
+  /**
+   * A click must not raise its own item's appeal, so the clicks that its row was expected to draw stand in for it. Under
+   * overdispersion it also marks a lucky cell, whose other lucky clicks are left out with it.
+   */
+  private inverseAppealAtClick(item: number, cell: number, overdispersion: number): number {
     const { cells, served, exposure, isRows } = this.counts;
-    const others = cells.itemClicks[item] - 1;
-    const look = (served[cell] / (isRows ? 1 : cells.impressions[cell])) * exposure[cells.ranks[cell]];
+    const looks = served[cell] * exposure[cells.ranks[cell]];
+    const others = (cells.itemClicks[item] - 1) * (1 - (overdispersion * looks) / this.looks[item]);
+    const look = isRows ? looks : looks / cells.impressions[cell];
     return this.inverseAppeal(item, others + look / this.inverseAppeal(item, others));
   }
 
@@ -183,15 +202,10 @@ export class TrustModel {
     }
   }
 
-  private addInstrument(
-    item: number,
-    logRanks: Float64Array,
-    cancelling: Float64Array,
-    into: RankSums,
-  ): void {
+  private addInstrument(item: number, overdispersion: number, into: RankSums): void {
     const { cells, served, exposure } = this.counts;
     const { offsets, ranks, clicks, impressions } = cells;
-    const { levels, shares, touched } = this;
+    const { levels, shares, touched, logRanks, cancelling } = this;
     const { sums, squares, rows } = into;
     const start = offsets[item];
     const end = offsets[item + 1];
@@ -209,18 +223,19 @@ export class TrustModel {
       const cancelled = cancelling[levels[rank]] - centre;
       rows[first + rank] += served[cell] * exposure[rank] * (plain - cancelled * inverseAppeal);
       if (clicks[cell] === 0) continue;
-      const value = exposure[rank] * (plain - cancelled * this.inverseAppealAtClick(item, cell));
+      const value =
+        exposure[rank] * (plain - cancelled * this.inverseAppealAtClick(item, cell, overdispersion));
       sums[first + rank] += clicks[cell] * value;
       squares[first + rank] += clicks[cell] * (1 - (clicks[cell] - 1) / impressions[cell]) * value * value;
     }
   }
 
-  private sumInstrument(logRanks: Float64Array, cancelling: Float64Array): InstrumentSums {
+  private sumInstrument(overdispersion: number): InstrumentSums {
     const { levels } = this;
     const [sums, squares, rows] = Array.from({ length: 3 }, () => new Float64Array(CLUSTERS * levels.length));
     const into = { sums, squares, rows };
     for (let item = 0; item < this.looks.length; item++)
-      if (this.turnTo(item)) this.addInstrument(item, logRanks, cancelling, into);
+      if (this.turnTo(item)) this.addInstrument(item, overdispersion, into);
     const used = Array.from(rows.keys()).filter((at) => rows[at] !== 0 || squares[at] !== 0);
     const pick = (column: Float64Array): number[] => used.map((at) => column[at]);
     return {
@@ -242,7 +257,7 @@ export class TrustModel {
       for (let cell = cells.offsets[item]; cell < cells.offsets[item + 1]; cell++) {
         if (cells.clicks[cell] === 0) continue;
         const rank = cells.ranks[cell];
-        const weight = cells.clicks[cell] * exposure[rank] * this.inverseAppealAtClick(item, cell);
+        const weight = cells.clicks[cell] * exposure[rank] * this.inverseAppealAtClick(item, cell, 0);
         matrix[levels[rank]][rank] += weight;
         for (let at = 0; at < this.touchedCount; at++)
           matrix[touched[at]][rank] -= weight * shares[touched[at]];
