@@ -6,7 +6,7 @@ import { MAX_CURVE_RANK } from "../fit/levels";
 import { type Fit, matchClicks, maximise } from "../fit/newton";
 import { logReachVariance } from "../fit/reach";
 import { type SlopeVariance, slopeOf } from "../fit/slope";
-import { dot, factorise, inverseRow, type Matrix } from "../statistics/cholesky";
+import { dot, factorise, inverseRow, type Matrix } from "../statistics/algebra";
 
 /** The exposure of one rank, relative to the top rank. */
 export interface CurvePoint {

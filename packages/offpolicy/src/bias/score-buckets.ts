@@ -1,7 +1,6 @@
 import { checkOptionNames } from "@feedaudit/contract";
 import { FINITE, readColumn } from "../input/columns";
-import type { Numbering } from "../input/identifiers";
-import { numberIdentifiers } from "../input/identifiers";
+import { type Numbering, numberIdentifiers } from "../input/identifiers";
 
 const BUCKETS = 20;
 

@@ -2,7 +2,7 @@ import { type Assumption, checkOptionNames, InputError, type Refusal, refuse } f
 import { type AuditCells, checkCounts } from "../bias/fit-input";
 import { checkNumber, type Domain, POSITIVE, PROBABILITY, RANK, readColumn } from "../input/columns";
 import { checkChoice } from "../input/options";
-import { sumOf } from "../statistics/cholesky";
+import { sumOf } from "../statistics/algebra";
 import { normalCritical } from "../statistics/distributions";
 import { checkLevel, type LevelOption } from "../statistics/intervals";
 import { costliestSeverity, lossPerSwap, varianceOfOneFeed } from "./swap-effects";

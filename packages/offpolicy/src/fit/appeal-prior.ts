@@ -1,4 +1,4 @@
-import { sumOf } from "../statistics/cholesky";
+import { sumOf } from "../statistics/algebra";
 import type { ItemEvidence } from "./item-evidence";
 /** A gamma prior on each item's appeal. The posterior mean is `(clicks + shape) / (looks + shape / mean)`. */
 export interface AppealPrior {

@@ -1,5 +1,5 @@
+import { type Matrix, zeroMatrix } from "../statistics/algebra";
 import { inBlocks } from "../statistics/blocks";
-import { type Matrix, zeroMatrix } from "../statistics/cholesky";
 import type { Design, RankModel } from "./design";
 import type { Point } from "./likelihood";
 

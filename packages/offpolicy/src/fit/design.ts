@@ -1,4 +1,4 @@
-import { sumOf } from "../statistics/cholesky";
+import { sumOf } from "../statistics/algebra";
 import type { ItemCells } from "./item-cells";
 import { exactLevelLimit, MAX_CURVE_RANK, numberLevels, totalsBy } from "./levels";
 

@@ -1,4 +1,4 @@
-import { sumOf } from "../statistics/cholesky";
+import { sumOf } from "../statistics/algebra";
 import { chiSquaredTail, normalCritical, studentCritical } from "../statistics/distributions";
 import { totalsBy } from "./levels";
 import type { Fit } from "./newton";

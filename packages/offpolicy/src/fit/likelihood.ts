@@ -1,5 +1,5 @@
+import { dot } from "../statistics/algebra";
 import { inBlocks } from "../statistics/blocks";
-import { dot } from "../statistics/cholesky";
 import { type Design, type RankModel, sumByParameter } from "./design";
 
 /**

@@ -1,4 +1,4 @@
-import { dot, factorise, type Matrix, solve, sumOf } from "../statistics/cholesky";
+import { dot, factorise, type Matrix, solve, sumOf } from "../statistics/algebra";
 import { hasFreeInformation, informationAt } from "./cross-products";
 import { type Design, type RankModel, sumByParameter } from "./design";
 import { evaluatePoint, type Point } from "./likelihood";

@@ -1,5 +1,5 @@
+import { factorise, inverseRow } from "../statistics/algebra";
 import { inBlocks } from "../statistics/blocks";
-import { factorise, inverseRow } from "../statistics/cholesky";
 import { hasFreeInformation, informationAt } from "./cross-products";
 import type { Design, RankModel } from "./design";
 import { type Dispersion, errorsFrom, type ItemScores, measureDispersion } from "./dispersion";

@@ -1,4 +1,4 @@
-import { dot, factorise, solve, zeroMatrix } from "../statistics/cholesky";
+import { dot, factorise, solve, zeroMatrix } from "../statistics/algebra";
 import type { ItemTotals } from "./item-totals";
 import { type Placements, TRAITS } from "./placements";
 

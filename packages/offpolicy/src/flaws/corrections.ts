@@ -1,12 +1,12 @@
 import type { Estimate } from "@feedaudit/contract";
 import { normalCritical, normalTail } from "../statistics/distributions";
 import { type Debiasing, type InstrumentSums, instrumentZ, solveInstrument } from "./instrument";
-import { inverseExposure, type PlainFit, type Shape, shapeOf } from "./plain-curve";
+import { type Departures, inverseExposure, type PlainFit, shapeOf } from "./plain-curve";
 import type { TrustModel } from "./trust";
 
 /** A severity that allows for a flaw, and the shape of the curve that goes with it. */
 export interface Corrected extends Estimate {
-  shape: Shape;
+  shape: Departures;
   /** Under trust, indexed by rank: the chance of clicking an item that deserves no click, once it is looked at. */
   undeserved?: Float64Array;
 }
@@ -32,7 +32,7 @@ export function tiltCurve(
   lastRank: number,
   level: number,
   tolerance?: number,
-): (Estimate & { shape: Shape }) | undefined {
+): (Estimate & { shape: Departures }) | undefined {
   const shape = shapeOf(plain, lastRank, tolerance);
   const zAt = (severity: number): number =>
     instrumentZ(instrument, { weights: inverseExposure(shape, severity) });

@@ -12,9 +12,9 @@ export interface PlainFit {
 }
 
 /** A curve as its departure from a power law: log exposure is `shape[rank] − severity × log rank`. */
-export type Shape = Float64Array;
+export type Departures = Float64Array;
 
-export function inverseExposure(shape: Shape, severity: number): Float64Array {
+export function inverseExposure(shape: Departures, severity: number): Float64Array {
   return shape.map((departure, rank) => Math.exp(severity * Math.log(Math.max(1, rank)) - departure));
 }
 
@@ -22,7 +22,7 @@ export function inverseExposure(shape: Shape, severity: number): Float64Array {
  * The free curve's shape. A flaw bends the curve as well as tilting it, so with a `tolerance`, only what lies beyond
  * that and the curve's own error is kept.
  */
-export function shapeOf({ powerLaw, free }: PlainFit, lastRank: number, tolerance?: number): Shape {
+export function shapeOf({ powerLaw, free }: PlainFit, lastRank: number, tolerance?: number): Departures {
   const { rankClicks } = powerLaw.fit.design;
   const departures = free.curve.map(
     ({ rank, exposure }) => Math.log(exposure) + powerLaw.severity.estimate * Math.log(rank),

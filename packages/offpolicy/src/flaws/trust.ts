@@ -1,7 +1,7 @@
 import { fitAppealPrior } from "../fit/appeal-prior";
 import type { ItemCells } from "../fit/item-cells";
 import { numberLevels, totalsBy } from "../fit/levels";
-import { dot, factorise, type Matrix, solve, zeroMatrix } from "../statistics/cholesky";
+import { dot, factorise, type Matrix, solve, zeroMatrix } from "../statistics/algebra";
 import type { Debiasing, InstrumentSums } from "./instrument";
 import { measureOverdispersion } from "./overdispersion";
 

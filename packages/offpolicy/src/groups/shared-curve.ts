@@ -1,6 +1,6 @@
 import type { Interval } from "@feedaudit/contract";
 import type { Exposure } from "../bias/exposure";
-import { factorise } from "../statistics/cholesky";
+import { factorise } from "../statistics/algebra";
 import { hashText } from "../statistics/hashes";
 
 /** An estimate's error, parted into its own and the curve's, since estimates on one curve err together. */

@@ -1,8 +1,7 @@
 import { InputError, type Refusal, refuse } from "@feedaudit/contract";
 import { COUNT, FINITE, PROBABILITY, readColumn, readWords, toDoubles } from "../input/columns";
 import { type Feeds, readFeeds } from "../input/feeds";
-import type { WeightedRows } from "./sums";
-import { type Sums, type Support, WEIGHT } from "./sums";
+import { type Sums, type Support, WEIGHT, type WeightedRows } from "./sums";
 
 /** How entries stand for rows. With feeds, intervals allow for dependence within each. */
 export interface Layout extends Feeds {

@@ -1,5 +1,5 @@
+import { zeroMatrix } from "../statistics/algebra";
 import { inBlocks } from "../statistics/blocks";
-import { zeroMatrix } from "../statistics/cholesky";
 import { addToReader, emptyReaderSums, mergeReaderSums, type ReaderSums } from "../statistics/reader-sums";
 import type { WeightedRows } from "./sums";
 

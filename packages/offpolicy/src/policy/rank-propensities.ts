@@ -1,6 +1,6 @@
 import { checkOptionNames } from "@feedaudit/contract";
 import { checkNumber, FINITE, POSITIVE_COUNT, PROBABILITY, readColumn } from "../input/columns";
-import { dot, sumOf } from "../statistics/cholesky";
+import { dot, sumOf } from "../statistics/algebra";
 
 /**
  * The chance that each item is the one examined, given its rank: `rank^−η`, normalised to sum to 1.

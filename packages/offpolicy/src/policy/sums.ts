@@ -1,6 +1,6 @@
 import type { Grouping } from "../input/feeds";
+import { zeroMatrix } from "../statistics/algebra";
 import { inBlocks } from "../statistics/blocks";
-import { zeroMatrix } from "../statistics/cholesky";
 import {
   addToReader,
   emptyReaderSums,

@@ -1,5 +1,5 @@
 import type { Assumption } from "@feedaudit/contract";
-import { sumOf } from "../statistics/cholesky";
+import { sumOf } from "../statistics/algebra";
 import type { RerankingOptions } from "./evaluation";
 import type { Summary } from "./summary";
 import { NOT_SHOWN } from "./target-ranks";

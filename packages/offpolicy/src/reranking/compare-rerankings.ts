@@ -1,7 +1,7 @@
 import { type Estimate, InputError, type Refusal, refuse } from "@feedaudit/contract";
 import { checkFitted } from "../fitted/check-fitted";
 import { COUNT, checkNumber, type Domain } from "../input/columns";
-import { sumOf } from "../statistics/cholesky";
+import { sumOf } from "../statistics/algebra";
 import { levelOfEach, pairsOf, verdictOnCost, verdictOnGain } from "../statistics/comparisons";
 import { checkLevel } from "../statistics/intervals";
 import { rerankingAssumptions } from "./assumptions";

@@ -1,6 +1,6 @@
 import type { Estimate } from "@feedaudit/contract";
 import { curveShifts, type OnCurve } from "../groups/shared-curve";
-import { dot, sumOf } from "../statistics/cholesky";
+import { dot, sumOf } from "../statistics/algebra";
 import { addToReader, readerWidening } from "../statistics/reader-sums";
 import { type ExposureTable, errorAlong, type GivenExposure, offsetTable } from "./exposure-table";
 import { type Critical, EXACT, FEW_REWARDED, type Reach, skewedMargins, together } from "./margins";

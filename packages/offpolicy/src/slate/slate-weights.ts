@@ -3,7 +3,7 @@ import { checkLength, PROBABILITY, readColumn, readRanks } from "../input/column
 import { checkDistinct, inPlace } from "../input/feeds";
 import { type LoggedRows, readTarget, type TargetRows } from "../policy/logged-rows";
 import type { WeightedRows } from "../policy/sums";
-import { sumOf } from "../statistics/cholesky";
+import { sumOf } from "../statistics/algebra";
 
 /** An entry for each slot of each feed. Give `feeds` or `feedOffsets`. */
 export interface SlateRows extends Omit<LoggedRows, "counts"> {

@@ -2,8 +2,7 @@ import type { Refusal } from "@feedaudit/contract";
 import { between, roundedDown } from "../measures/floor";
 import type { MeasureName } from "../measures/measure";
 import { type FeedSummary, summarise } from "./describe-feed";
-import type { Problem } from "./problem";
-import { flooredDiversity } from "./problem";
+import { flooredDiversity, type Problem } from "./problem";
 
 /** Why a search ended before its proof was complete. */
 export type StopReason = "time-limit" | "work-limit" | "gap" | "signal";

@@ -1,6 +1,5 @@
 import { descendingOrder } from "../algebra/vectors";
-import type { Problem } from "../feeds/problem";
-import { fillShares } from "../feeds/problem";
+import { fillShares, type Problem } from "../feeds/problem";
 import { trackTransfers } from "../measures/transfers";
 
 const SWEEPS = 4;
