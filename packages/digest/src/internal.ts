@@ -2,7 +2,6 @@
 
 export { isDigest } from "./codec/container";
 export { distinctSources } from "./codec/merge";
-export { sum } from "./counts/collections";
 export { suppressRivals } from "./counts/company";
 export { requireSuppress, sortGroups } from "./counts/group";
 export { checkStoredName, checkStoredValues } from "./counts/identifiers";

@@ -49,4 +49,5 @@ export { mergeTallies } from "./tally/merge-tallies";
 export { suppressSmallCells } from "./tally/suppress-small-cells";
 export type { Cells, FeedProfiles, FormCounts, Tally } from "./tally/tally";
 export { TallyBuilder, tallyLog } from "./tally/tally-builder";
+export { span, sum } from "./tally/totals";
 export { type Column, gatherColumn, withRoom } from "./typed-arrays";

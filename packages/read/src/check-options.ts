@@ -102,6 +102,17 @@ export function checkPassOptions(options: PassOptions): void {
   checkEach(options, PASS_CHECKS);
 }
 
+/** Parts the options of one pass from those that a log is opened with. */
+export function splitOptions(options: ReadOptions & PassOptions): [ReadOptions, PassOptions] {
+  const having = (isFlag: boolean): object =>
+    Object.fromEntries(
+      Object.entries(options).filter(
+        ([name]) => (PASS_CHECKS[name as keyof PassOptions] === FLAG) === isFlag,
+      ),
+    );
+  return [having(false) as ReadOptions, having(true)];
+}
+
 /** Refuses options that are misspelt, malformed or at odds with each other. */
 export function checkOptions(options: ReadOptions): void {
   checkEach({ ...options, files: options.files ?? null }, CHECKS);

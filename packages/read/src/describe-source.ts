@@ -2,17 +2,13 @@ import { FileError } from "@feedaudit/contract";
 import { asOption, quoted } from "./columns/find-column";
 import type { Role } from "./columns/roles";
 import { mayBeGrade } from "./columns/usual-names";
-import type { SourceFile } from "./files/source-file";
-import { filesIn, type Table } from "./files/table";
+import { counted } from "./files/note";
+import { sourceFiles } from "./files/table";
 import { type SecondFiles, secondTables } from "./joins/load-joins";
 import type { Plan } from "./query/select-impressions";
-import { counted, readNotes } from "./read-notes";
+import { readNotes } from "./read-notes";
 import type { Pass } from "./rows/read-pass";
 import type { Source } from "./source";
-
-function filesOf(tables: readonly Table[]): SourceFile[] {
-  return filesIn(tables).map(({ path, format, bytes }) => ({ path, format, bytes }));
-}
 
 /** The columns behind each role. Those of a joined role are known only once its file is read. */
 export function mappedColumns(plan: Plan): Source["columns"] {
@@ -47,7 +43,7 @@ function refuseGrades({ mappings, options }: Plan, { counts }: Pass): void {
 /** What a finished read says about its input. A read that gave nothing usable is an error. */
 export function describeSource(plan: Plan, secondFiles: SecondFiles, pass: Pass): Source {
   const [mapping] = plan.mappings;
-  const files = filesOf(plan.mappings.map(({ table }) => table));
+  const files = sourceFiles(plan.mappings.map(({ table }) => table));
   const { rows, where, event } = pass.counts;
   if (rows === 0) {
     const paths =
@@ -74,7 +70,7 @@ export function describeSource(plan: Plan, secondFiles: SecondFiles, pass: Pass)
     columns[role] = [...(join.role ? (columns[role] ?? []) : []), ...join.columns];
   }
   return {
-    files: [...files, ...secondTables(secondFiles).flatMap(filesOf)],
+    files: [...files, ...secondTables(secondFiles).flatMap(sourceFiles)],
     ...(mapping.dataset && { dataset: mapping.dataset.name }),
     columns,
     rows,

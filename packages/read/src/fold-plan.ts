@@ -4,13 +4,13 @@ import { checkRankBase } from "./check-rank-base";
 import { dropUndecodable, guessedInPlan } from "./columns/incidental";
 import { describeSource } from "./describe-source";
 import { type Database, QueryFailure } from "./duckdb/database";
-import { fileNotes } from "./file-notes";
 import { explainFailure } from "./files/explain-failure";
 import { filesIn } from "./files/table";
 import type { Fold, Folded } from "./fold";
 import { type SecondFiles, secondTables } from "./joins/load-joins";
 import type { Plan } from "./query/select-impressions";
 import { explainWhereFailure } from "./query/where";
+import { fileNotes } from "./read-notes";
 import { StartOver, type Strategy } from "./rows/interruptions";
 import { readPass } from "./rows/read-pass";
 
@@ -47,7 +47,7 @@ export async function foldPlan<State>(
       await checkRankBase(database, plan, pass);
       const source = describeSource(plan, secondFiles, pass);
       const tables = [...plan.mappings.map(({ table }) => table), ...secondTables(secondFiles).flat()];
-      source.notes.push(...fileNotes(database, tables, pass.numbering));
+      source.notes.push(...fileNotes(database, tables, pass));
       const { itemTexts, itemHashes, keyer } = pass.numbering;
       for (const [number, group] of groups.entries()) {
         if (plan.options.itemTexts) group.itemTexts = itemTexts[number]?.parts;

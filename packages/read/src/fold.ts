@@ -1,5 +1,5 @@
 import type { CountGroup } from "@feedaudit/digest";
-import { type Tally, TallyBuilder } from "@feedaudit/logs";
+import type { Tally } from "@feedaudit/logs";
 import type { IdPart } from "./rows/item-texts";
 import type { Batch } from "./rows/rows";
 import type { Needs, Source } from "./source";
@@ -57,18 +57,3 @@ export const AUDIT_NEEDS: Needs = {
   click: "required",
   displayed: "optional",
 };
-
-/** The tallies of the log that `run` folds over. */
-export async function tallyWith(
-  run: (fold: Fold<TallyBuilder>) => Promise<Folded<TallyBuilder>>,
-): Promise<Tallied> {
-  const { source, groups } = await run({
-    columns: AUDIT_NEEDS,
-    takesCounts: true,
-    borrows: true,
-    cellsIn: (builder) => builder.knownCells,
-    start: () => new TallyBuilder(),
-    add: (builder, batch) => builder.add(batch),
-  });
-  return { source, groups: groups.map(({ state, ...group }) => ({ ...group, tally: state.finish() })) };
-}

@@ -1,9 +1,16 @@
 export { DigestError, FileError, InputError, LimitError } from "@feedaudit/contract";
 export { OPTION_NAMES } from "./check-options";
 export { type AlsoRead, alsoField } from "./columns/also-read";
-export { queryParts } from "./columns/query-parts";
 export type { Role } from "./columns/roles";
-export type { SourceFile } from "./files/source-file";
+export { queryParts } from "./columns/usual-names";
+export {
+  type Destination,
+  type Output,
+  type OutputKind,
+  resolveOutput,
+  writeOutput,
+} from "./files/output-file";
+export type { SourceFile } from "./files/table";
 export { AUDIT_NEEDS, type Counts, type Fold, type Folded, type Tallied } from "./fold";
 export { hashFiles } from "./hash-files";
 export { targetFields } from "./joins/targets";
@@ -28,13 +35,6 @@ export type {
 } from "./read-options";
 export type { Batch } from "./rows/rows";
 export type { Needs, Note, Source } from "./source";
-export {
-  type Destination,
-  type Output,
-  type OutputKind,
-  resolveOutput,
-  writeOutput,
-} from "./stored/output-file";
 export { type Surveyed, surveyRows } from "./survey-rows";
 export { type TableFile, type TableKind, tableDestination, type WrittenTable } from "./tables/table-file";
 export type { ExtendedRows } from "./tables/write-rows";

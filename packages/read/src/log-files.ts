@@ -2,7 +2,7 @@ import { FileError } from "@feedaudit/contract";
 import { publishedNames } from "./columns/datasets";
 import { namedColumns } from "./columns/map-columns";
 import { ROLES, VALUE_ROLES } from "./columns/roles";
-import { isUsualName, plainName } from "./columns/usual-names";
+import { knownNames } from "./columns/usual-names";
 import type { Database } from "./duckdb/database";
 import { eventLayout } from "./events/formats";
 import { openEvents } from "./events/open-events";
@@ -23,10 +23,9 @@ export interface LogFiles {
 
 /** Opens a log's own files now, and those that are joined to it when a pass first needs them. */
 export async function openLogFiles(database: Database, options: ReadOptions): Promise<LogFiles> {
-  const named = new Set(namedColumns(options).map(plainName));
   const hints = {
     encoding: options.encoding,
-    isKnown: (name: string): boolean => isUsualName(name) || named.has(plainName(name)),
+    isKnown: knownNames(namedColumns(options)),
     namesFor: publishedNames,
   };
   const { columns, delimiter } = options;

@@ -1,4 +1,6 @@
-import { type Counts, type Fold, type Folded, type Tallied, tallyWith } from "./fold";
+import { TallyBuilder } from "@feedaudit/logs";
+import { splitOptions } from "./check-options";
+import { AUDIT_NEEDS, type Counts, type Fold, type Folded, type Tallied } from "./fold";
 import type { LogHandle, WrittenDigest } from "./log-handle";
 import { openRows } from "./open-rows";
 import type { CountOptions, DigestOptions, PassOptions, ReadOptions } from "./read-options";
@@ -29,34 +31,24 @@ export async function withLog<Value>(
 
 /** Reads raw logs of any size once, in batches of whole feeds. */
 export function foldFiles<State>(
-  {
-    queryInItem,
-    severalViewpoints,
-    itemTexts,
-    queryTexts,
-    itemHashes,
-    feedHashes,
-    ungrouped,
-    ...options
-  }: ReadOptions & PassOptions,
+  options: ReadOptions & PassOptions,
   fold: Fold<State>,
 ): Promise<Folded<State>> {
-  return withLog(options, (log) =>
-    log.fold(fold, {
-      queryInItem,
-      severalViewpoints,
-      itemTexts,
-      queryTexts,
-      itemHashes,
-      feedHashes,
-      ungrouped,
-    }),
-  );
+  const [opening, pass] = splitOptions(options);
+  return withLog(opening, (log) => log.fold(fold, pass));
 }
 
 /** Reduces raw logs to counts, in memory that grows with cells and not with rows. */
-export function tallyFiles(options: ReadOptions & PassOptions): Promise<Tallied> {
-  return tallyWith((fold) => foldFiles(options, fold));
+export async function tallyFiles(options: ReadOptions & PassOptions): Promise<Tallied> {
+  const { source, groups } = await foldFiles<TallyBuilder>(options, {
+    columns: AUDIT_NEEDS,
+    takesCounts: true,
+    borrows: true,
+    cellsIn: (builder) => builder.knownCells,
+    start: () => new TallyBuilder(),
+    add: (builder, batch) => builder.add(batch),
+  });
+  return { source, groups: groups.map(({ state, ...group }) => ({ ...group, tally: state.finish() })) };
 }
 
 /** Counts from raw logs, digests (merged, if several), a published `.npz` digest or a warehouse's export alike. */

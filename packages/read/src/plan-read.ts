@@ -1,12 +1,13 @@
 import { FileError } from "@feedaudit/contract";
 import { guessColumns, guessedRoles } from "./columns/incidental";
+import { withLocalDates } from "./columns/local-dates";
 import { mapColumns } from "./columns/map-columns";
 import { mapEvents } from "./columns/map-events";
 import type { Mapping } from "./columns/mapping";
 import { readingOrder } from "./columns/reading-order";
 import type { Database } from "./duckdb/database";
 import { explainFailure } from "./files/explain-failure";
-import { filesIn, type Table } from "./files/table";
+import { type Column, filesIn, type Table } from "./files/table";
 import { feedColumns, type Plan } from "./query/select-impressions";
 import { prepareWhere } from "./query/where";
 
@@ -63,5 +64,9 @@ export async function planRead(
   }
   plan.readingOrder = await readingOrder(database, plan.mappings).catch(explained);
   await guessColumns(database, plan);
+  const timed = plan.mappings.filter(({ values, dataset }) => values.time && !dataset?.timeFormat);
+  const times = timed.map(({ table, values }) => ({ table, column: values.time as Column }));
+  for (const [at, column] of (await withLocalDates(database, times)).entries())
+    timed[at].values.time = column;
   return plan;
 }

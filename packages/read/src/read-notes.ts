@@ -1,61 +1,44 @@
 import { FileError } from "@feedaudit/contract";
 import { asOption, bestNamed, quoted } from "./columns/find-column";
 import { guessedRoles } from "./columns/incidental";
+import type { Database } from "./duckdb/database";
+import { MOST_COUNTED } from "./duckdb/float-ids";
+import { counted, figure, type Note, notesFor, worded } from "./files/note";
+import type { Table } from "./files/table";
 import type { ClickJoin } from "./joins/clicks";
 import { FOLLOWING_ROLES, type FollowingRole, targetJoins } from "./joins/load-joins";
 import type { Plan } from "./query/select-impressions";
 import type { Pass } from "./rows/read-pass";
-import type { Note } from "./source";
-
-/** `3 rows`, `1 row`. */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 function rowNotes({ counts, strategy, joins }: Pass, { mappings }: Plan): Note[] {
   const [{ query, queryJoinsItem, impressionCount }] = mappings;
   const notes: Note[] = [];
-  const add = (code: string, count: number, message: (rows: string) => string): void => {
-    if (count > 0) notes.push({ code, message: message(counted(count, "row")), count });
-  };
   if (query && queryJoinsItem) {
     const message = `${quoted(query.name)} is part of the item, since relevance belongs to the pair. \`item\` overrides this.`;
     notes.push({ code: "query-in-item", message });
   }
-  add("ranks-shifted", counts.rankZero, (rows) => `Ranks start at 0 (on ${rows}), so 1 was added to each.`);
-  if (strategy.targetRanksFromZero.length > 0 || targetJoins(joins).some(({ isShifted }) => isShifted)) {
-    notes.push({ code: "target-ranks-shifted", message: "Target ranks start at 0, so 1 was added to each." });
+  notes.push(...notesFor({ "ranks-shifted": counts.rankZero }));
+  if (strategy.targetRanksFromZero.length > 0 || targetJoins(joins).some(({ isShifted }) => isShifted))
+    notes.push(worded({ code: "target-ranks-shifted" }));
+  if (impressionCount) {
+    const message = `Read as totals, with ${quoted(impressionCount.name)} impressions behind each of ${counted(counts.totals, "row")}.`;
+    notes.push({ code: "totals", message, count: counts.totals });
   }
-  add("several-clicks", counts.severalClicks, (rows) => `Several clicks count as one, on ${rows}.`);
-  add("blank-clicks", counts.blankClicks, (rows) => `An empty click counts as none, on ${rows}.`);
-  add(
-    "blank-displays",
-    counts.blankDisplays,
-    (rows) => `An empty display value counts as not shown, on ${rows}.`,
+  return notes.concat(
+    notesFor({
+      "several-clicks": counts.severalClicks,
+      "blank-clicks": counts.blankClicks,
+      "blank-displays": counts.blankDisplays,
+      "blank-rewards": counts.blankRewards,
+      "blank-readers": counts.blankReaders,
+      "blank-times": counts.blankTimes,
+      copies: counts.copies,
+      "shared-slots": counts.sharedSlots,
+      where: counts.where,
+      "other-events": counts.event,
+      "empty-lists": counts.emptyList,
+    }),
   );
-  add("blank-rewards", counts.blankRewards, (rows) => `An empty reward counts as 0, on ${rows}.`);
-  add("blank-readers", counts.blankReaders, (rows) => `The reader is unknown on ${rows}.`);
-  add("blank-times", counts.blankTimes, (rows) => `The time is unknown on ${rows}.`);
-  const countName = quoted(impressionCount?.name ?? "");
-  add(
-    "totals",
-    counts.totals,
-    (rows) => `Read as totals, with ${countName} impressions behind each of ${rows}.`,
-  );
-  add("copies", counts.copies, (rows) => `Exact copies of other rows were left out: ${rows}.`);
-  add(
-    "shared-slots",
-    counts.sharedSlots,
-    (rows) => `An item's several viewpoints share its slot equally, on ${rows}.`,
-  );
-  add("where", counts.where, (rows) => `\`where\` left out ${rows}.`);
-  add(
-    "other-events",
-    counts.event,
-    (rows) => `Events other than impressions and clicks were left out: ${rows}.`,
-  );
-  add("empty-lists", counts.emptyList, (rows) => `Feeds with no items were left out: ${rows}.`);
-  return notes;
 }
 
 function pageNotes({ readingOrder, mappings: [{ table, values }] }: Plan): Note[] {
@@ -64,10 +47,7 @@ function pageNotes({ readingOrder, mappings: [{ table, values }] }: Plan): Note[
     const message = `${quoted(page.name)} is not part of the rank. If ranks start again on each page, pass ${asOption("rank", `${page.name},${values.rank?.name}`)}.`;
     return [{ code: "page-unused", message }];
   }
-  const count = readingOrder?.narrowFeeds;
-  if (!count) return [];
-  const message = `Feeds whose pages or rows are all shorter than the longest were read with their own length: ${counted(count, "feed")}.`;
-  return [{ code: "narrow-feeds", message, count }];
+  return notesFor({ "narrow-feeds": readingOrder?.narrowFeeds ?? 0 });
 }
 
 const keptBy = ({ options }: Plan): string => (options.where === undefined ? "" : " that `where` kept");
@@ -88,7 +68,7 @@ function followingNotes(
   ): void => {
     if (count > 0) notes.push({ code, message: message(counted(count, role)), count, ...of });
   };
-  const share = `${unused.toLocaleString("en-US")} of ${counted(total, role)}`;
+  const share = `${figure(unused)} of ${counted(total, role)}`;
   add(`unmatched-${role}s`, unused, () => `${share} matched no impression${keptBy(plan)}.`, { total });
   add(
     role === "click" ? "repeated-items" : "repeated-rewards",
@@ -129,7 +109,7 @@ function targetNotes({ joins }: Pass, plan: Plan): Note[] {
       );
     }
     const count = slots.usage((filled) => filled).unused;
-    const message = `${count.toLocaleString("en-US")} of ${counted(total, "slot")} in ${lookup.path} were left out: their feed or query has no impression${kept}.`;
+    const message = `${figure(count)} of ${counted(total, "slot")} in ${lookup.path} were left out: their feed or query has no impression${kept}.`;
     if (count > 0) notes.push({ code: "targets-outside-log", message, count, total });
   }
   return notes;
@@ -137,6 +117,21 @@ function targetNotes({ joins }: Pass, plan: Plan): Note[] {
 
 function droppedNotes({ options, needs, dropped }: Plan): Note[] {
   return guessedRoles(options, needs).flatMap((role) => dropped.get(role) ?? []);
+}
+
+/** What was interpreted on the way from bytes to ids and labels. */
+export function fileNotes(
+  { floatIds: { count } }: Database,
+  tables: readonly Table[],
+  { numbering }: Pass,
+): Note[] {
+  const distinct = `${figure(count)}${count === MOST_COUNTED ? " or more" : ""}`;
+  const message = `Ids written as decimals count as whole numbers, so that 7.0 is 7 (${distinct} distinct).`;
+  return [
+    ...tables.flatMap(({ notes = [] }) => notes),
+    ...(count > 0 ? [{ code: "float-ids", message, count }] : []),
+    ...numbering.labels.notes(),
+  ];
 }
 
 /** What a pass interpreted or left out. */

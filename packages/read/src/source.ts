@@ -1,6 +1,6 @@
 import type { Role } from "./columns/roles";
 import type { Note } from "./files/note";
-import type { SourceFile } from "./files/source-file";
+import type { SourceFile } from "./files/table";
 import type { Period } from "./periods/calendar";
 
 export type { Note };

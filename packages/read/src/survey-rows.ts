@@ -1,21 +1,12 @@
-import { ALL_SAMPLE_ROWS, findMoreCrawlers, SAMPLE_ROWS, type Survey, Surveyor } from "@feedaudit/logs";
+import { ALL_SAMPLE_ROWS, findMoreCrawlers, SAMPLE_ROWS, type Survey, Surveyor, sum } from "@feedaudit/logs";
+import { notesFor } from "./files/note";
 import type { Fold, Folded } from "./fold";
 import type { LogHandle } from "./log-handle";
 import type { PassOptions } from "./read-options";
-import type { Note } from "./source";
 
 /** A fold's result, with each group's survey beside its state. */
 export interface Surveyed<State> extends Folded<State> {
   groups: (Folded<State>["groups"][number] & { survey: Survey })[];
-}
-
-function noteCrawlers(surveys: Survey[]): Note[] {
-  const count = surveys
-    .flatMap(({ leftOut }) => leftOut?.crawlers ?? [])
-    .reduce((sum, { feeds }) => sum + feeds, 0);
-  if (count === 0) return [];
-  const message = `Feeds far longer, or with far more clicks, than readers explain were left out as crawlers' (${count.toLocaleString("en-US")}).`;
-  return [{ code: "crawlers", message, count }];
 }
 
 /**
@@ -53,7 +44,8 @@ export async function surveyRows<State>(
       ? []
       : surveyed.map(({ key, survey }) => ({ key, more: findMoreCrawlers(survey) }));
     if (found.every(({ more }) => more === undefined)) {
-      const notes = [...source.notes, ...noteCrawlers(surveyed.map(({ survey }) => survey))];
+      const rounds = surveyed.flatMap(({ survey }) => survey.leftOut?.crawlers ?? []);
+      const notes = [...source.notes, ...notesFor({ crawlers: sum(rounds.map(({ feeds }) => feeds)) })];
       return { ...labels, source: { ...source, notes }, groups: surveyed };
     }
     for (const { key, more } of found) if (more) leftOut.set(key, more);

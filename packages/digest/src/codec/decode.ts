@@ -1,5 +1,5 @@
 import type { Cells } from "@feedaudit/logs";
-import { sum } from "../counts/collections";
+import { sum } from "@feedaudit/logs";
 import { checkCounts } from "../counts/consistency";
 import type { CountGroup } from "../counts/group";
 import { checkWhole, inconsistent, toRanks } from "../counts/laws";

@@ -1,4 +1,4 @@
-import { type Cells, type Column, type FeedProfiles, gatherColumn, type Tally } from "@feedaudit/logs";
+import { type Cells, type Column, type FeedProfiles, gatherColumn, span, type Tally } from "@feedaudit/logs";
 import { CELL_COUNTS } from "./layout";
 
 const DIGIT_BITS = 11;
@@ -10,7 +10,7 @@ const DIGIT_MASK = 2 ** DIGIT_BITS - 1;
  */
 export function inStoredOrder(tally: Tally): Tally {
   const { cells, profiles, itemKeys } = tally;
-  const itemCount = countItems(cells.items);
+  const itemCount = span(cells.items);
   const sortKeys = itemKeys ? halves(itemKeys.subarray(0, itemCount)) : hashCounts(cells, itemCount);
   const itemOrder = withCells(sortedRows(sortKeys), cells.items);
 
@@ -23,12 +23,6 @@ export function inStoredOrder(tally: Tally): Tally {
     ...(profiles && { profiles: reordered(profiles, profileOrder(profiles)) }),
     ...(itemKeys && { itemKeys: pickKeys(itemKeys, itemOrder) }),
   };
-}
-
-function countItems(items: Uint32Array): number {
-  let count = 0;
-  for (let cell = 0; cell < items.length; cell++) count = Math.max(count, items[cell] + 1);
-  return count;
 }
 
 /** Those of all the items, in some `order`, that have a cell. */

@@ -14,13 +14,6 @@ export function groupBy<Value>(values: readonly Value[], keyOf: (value: Value) =
   return [...groups.values()];
 }
 
-/** The sum of a column. */
-export function sum(values: ArrayLike<number>): number {
-  let total = 0;
-  for (let index = 0; index < values.length; index++) total += values[index];
-  return total;
-}
-
 export function dot(left: ArrayLike<number>, right: ArrayLike<number>): number {
   let total = 0;
   for (let index = 0; index < left.length; index++) total += left[index] * right[index];

@@ -1,6 +1,7 @@
 import { MAX_RANK } from "@feedaudit/contract";
 import type { Cells, FeedProfiles, Tally } from "@feedaudit/logs";
-import { dot, sum } from "./collections";
+import { sum } from "@feedaudit/logs";
+import { dot } from "./collections";
 import { checkCompany } from "./company";
 import type { CountGroup, PropensityCells } from "./group";
 import { checkWhole, inconsistent, type Numbers } from "./laws";

@@ -1,5 +1,5 @@
 import { InputError } from "@feedaudit/contract";
-import { sum } from "./collections";
+import { sum } from "@feedaudit/logs";
 import type { CountGroup } from "./group";
 
 // Group keys and viewpoint labels are stored as text, so counts that will be shared must take neither from an identifier.

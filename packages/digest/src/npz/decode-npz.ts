@@ -1,6 +1,5 @@
 import { DigestError } from "@feedaudit/contract";
-import { type Cells, type FeedProfiles, type FormCounts, KeyIndex, type Tally } from "@feedaudit/logs";
-import { sum } from "../counts/collections";
+import { type Cells, type FeedProfiles, type FormCounts, KeyIndex, sum, type Tally } from "@feedaudit/logs";
 import { checkCounts, checkPart } from "../counts/consistency";
 import type { CountGroup } from "../counts/group";
 import { checkWhole, inconsistent, toRanks } from "../counts/laws";

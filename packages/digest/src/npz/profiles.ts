@@ -1,6 +1,6 @@
 import { MAX_RANK } from "@feedaudit/contract";
 import type { FeedProfiles } from "@feedaudit/logs";
-import { sum } from "../counts/collections";
+import { sum } from "@feedaudit/logs";
 import { checkWhole, inconsistent } from "../counts/laws";
 
 /** What a published digest says about each feed, an entry per feed in each array. */

@@ -105,15 +105,15 @@ function numbered(plan: QueryPlan): Step[] {
 function tallied(plan: QueryPlan): Step {
   const { by, feed, displayed, where, suppress, minDisplayed, maxClicks, maxLength } = plan;
   const settings = formatSettings({
-    version: TABLE_VERSION,
-    hasGroups: by !== undefined,
-    hasFeeds: feed.length > 0,
-    hasDisplayed: displayed !== undefined,
-    isFiltered: where !== undefined,
+    feedaudit_version: TABLE_VERSION,
+    groups: Number(by !== undefined),
+    feeds: Number(feed.length > 0),
+    displayed: Number(displayed !== undefined),
+    filtered: Number(where !== undefined),
     suppress,
-    minDisplayed,
-    maxClicks,
-    maxLength,
+    min_displayed: minDisplayed,
+    max_clicks: maxClicks,
+    max_length: maxLength,
   });
   const counts = COUNT_NAMES.map((name) => {
     const sections = COUNT_COLUMNS[name]

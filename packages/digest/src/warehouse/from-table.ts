@@ -1,8 +1,9 @@
 import { DigestError } from "@feedaudit/contract";
 import type { Cells, FeedProfiles } from "@feedaudit/logs";
+import { sum } from "@feedaudit/logs";
 import type { Digest, DigestNote } from "../codec/digest";
 import { inStoredOrder } from "../codec/stored-order";
-import { groupBy, sum } from "../counts/collections";
+import { groupBy } from "../counts/collections";
 import { checkCounts } from "../counts/consistency";
 import { type CountGroup, sortGroups } from "../counts/group";
 import { checkWhole, inconsistent, toRanks } from "../counts/laws";
@@ -24,12 +25,12 @@ import {
 export function digestFromTable(parts: readonly TablePart[]): Digest {
   const totals = inSection(parts, "total");
   const settings = parseSettings(totals[0]?.label ?? "");
-  if (settings.version > TABLE_VERSION) {
+  if (settings.feedaudit_version > TABLE_VERSION) {
     throw new DigestError(
-      `The table has version ${settings.version}, which is newer than this release reads. Upgrade feedaudit.`,
+      `The table has version ${settings.feedaudit_version}, which is newer than this release reads. Upgrade feedaudit.`,
     );
   }
-  if (settings.withheld !== undefined) {
+  if (settings.withheld !== null) {
     const option = settings.withheld === "by" ? "`by`" : "`viewpoint`";
     throw new DigestError(
       `The query withheld its counts: the values of its ${option} column look like identifiers, and would have left the warehouse as text. Make it again with a coarser column, or without ${option}.`,
@@ -53,13 +54,13 @@ export function digestFromTable(parts: readonly TablePart[]): Digest {
     (part) => part.groupKey,
   ).map((ofGroup) => readGroup(ofGroup, settings, shift));
   groups.forEach(checkCounts);
-  const recipe = { columns: {}, ranksShifted: shift === 1, minDisplayed: settings.minDisplayed };
+  const recipe = { columns: {}, ranksShifted: shift === 1, minDisplayed: settings.min_displayed };
   const notes: DigestNote[] = [
     ...(shift === 1 ? [{ code: "ranks-shifted" }] : []),
     ...(["several_clicks", "blank_clicks", "blank_displays"] as const)
       .map((name) => ({ code: name.replace("_", "-"), count: columnSum(totals, name) }))
       .filter(({ count }) => count > 0),
-    ...(settings.isFiltered ? [{ code: "where" }] : []),
+    ...(settings.filtered ? [{ code: "where" }] : []),
     ...(leftOut.length > 0 ? [{ code: "feed-limits", count: columnSum(leftOut, "feeds") }] : []),
   ];
   return { sources: [], recipe, notes, groups: sortGroups(groups) };
@@ -112,7 +113,7 @@ function readGroup(parts: TablePart[], settings: TableSettings, shift: number): 
   const [[total], [cells], [profiles]] = (["total", "cell", "profile"] as const).map((name) =>
     inSection(parts, name),
   );
-  if (!total || (settings.hasFeeds && !profiles)) inconsistent("a group lacks its total or its profiles");
+  if (!total || (settings.feeds && !profiles)) inconsistent("a group lacks its total or its profiles");
   const { impressions, clicks, item_number } = total.counts;
   const company = inSection(parts, "company");
   const viewpoints = inSection(parts, "viewpoint").flatMap(({ label, counts }) =>
@@ -123,11 +124,11 @@ function readGroup(parts: TablePart[], settings: TableSettings, shift: number): 
     })),
   );
   return {
-    key: settings.hasGroups ? total.groupKey : null,
+    key: settings.groups ? total.groupKey : null,
     tally: inStoredOrder({
       totals: { impressions: impressions[0], clicks: clicks[0], items: item_number[0] },
       cells: readCells((name) => cells?.counts[name] ?? new Float64Array(0), settings, shift),
-      ...(settings.hasFeeds && { profiles: readProfiles(profiles, shift) }),
+      ...(settings.feeds === 1 && { profiles: readProfiles(profiles, shift) }),
       minImpressions: checkWhole("suppress", [settings.suppress], 1)[0],
       ...(company.length > 0 && { company: readCompany(company) }),
     }),
@@ -147,7 +148,7 @@ function readCells(
   settings: TableSettings,
   shift: number,
 ): Cells {
-  const { hasFeeds, hasDisplayed } = settings;
+  const [hasFeeds, hasDisplayed] = [settings.feeds === 1, settings.displayed === 1];
   const items = column("item_number");
   return {
     items: new Uint32Array(checkWhole("item_number", items, 0, items.length - 1)),

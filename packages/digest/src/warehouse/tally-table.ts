@@ -67,62 +67,23 @@ export function rowHash(syntax: Syntax): string {
   return syntax.hash(`CONCAT_WS('|', ${[...TEXT_COLUMNS, ...COUNT_NAMES].join(", ")})`);
 }
 
-/** How the query was made. It travels as the label of the total rows, written like a URL's query. */
-export interface TableSettings {
-  version: number;
-  hasGroups: boolean;
-  hasFeeds: boolean;
-  hasDisplayed: boolean;
-  isFiltered: boolean;
-  suppress: number;
-  minDisplayed?: number;
-  maxClicks?: number;
-  maxLength?: number;
-}
+/** How the query was made. It travels as the label of the total rows, written like a URL's query, with 0 and 1 for flags. */
+export type TableSettings = Record<
+  "feedaudit_version" | "groups" | "feeds" | "displayed" | "filtered" | "suppress",
+  number
+> &
+  Partial<Record<"min_displayed" | "max_clicks" | "max_length", number>>;
 
 /** The member that the query adds to its settings when it withholds its result. It names the role at fault. */
 export const WITHHELD = "withheld";
 
 export function formatSettings(settings: TableSettings): string {
-  const {
-    version,
-    hasGroups,
-    hasFeeds,
-    hasDisplayed,
-    isFiltered,
-    suppress,
-    minDisplayed,
-    maxClicks,
-    maxLength,
-  } = settings;
-  const members = {
-    feedaudit_version: version,
-    groups: hasGroups,
-    feeds: hasFeeds,
-    displayed: hasDisplayed,
-    filtered: isFiltered,
-    suppress,
-    min_displayed: minDisplayed,
-    max_clicks: maxClicks,
-    max_length: maxLength,
-  };
-  return new URLSearchParams(
-    Object.entries(members).flatMap(([name, value]) =>
-      value === undefined ? [] : [[name, `${Number(value)}`]],
-    ),
-  ).toString();
+  const given = Object.entries(settings).filter(([, value]) => value !== undefined);
+  return new URLSearchParams(given.map(([name, value]) => [name, `${value}`])).toString();
 }
 
-export function parseSettings(label: string): TableSettings & { withheld?: string } {
+export function parseSettings(label: string): TableSettings & { withheld: string | null } {
   const members = new URLSearchParams(label);
-  return {
-    version: Number(members.get("feedaudit_version")),
-    hasGroups: members.get("groups") === "1",
-    hasFeeds: members.get("feeds") === "1",
-    hasDisplayed: members.get("displayed") === "1",
-    isFiltered: members.get("filtered") === "1",
-    suppress: Number(members.get("suppress")),
-    ...(members.has("min_displayed") && { minDisplayed: Number(members.get("min_displayed")) }),
-    withheld: members.get(WITHHELD) ?? undefined,
-  };
+  const numbers = Object.fromEntries([...members].map(([name, value]) => [name, Number(value)]));
+  return { ...(numbers as TableSettings), withheld: members.get(WITHHELD) };
 }

@@ -68,13 +68,10 @@ async function rewardEvents(
   if (!amount)
     return named === undefined || columnNamed(table, named) ? undefined : { events: eventWords(named) };
   const others = [...filled].filter((event) => !events.impressions.includes(event)).sort();
-  return others.length > 0 && others.length === filled.size ? requireOne(table, amount, others) : undefined;
-}
-
-function requireOne(table: Table, { name }: Column, events: string[]): Events["reward"] {
-  if (events.length === 1) return { events, amount: name };
+  if (others.length === 0 || others.length < filled.size) return undefined;
+  if (others.length === 1) return { events: others, amount: amount.name };
   throw new FileError(
-    `${table.files[0].path}: ${quoted(name)} is filled on several kinds of event (${events.map((event) => quoted(event ?? "")).join(", ")}), ` +
+    `${table.files[0].path}: ${quoted(amount.name)} is filled on several kinds of event (${others.map((event) => quoted(event ?? "")).join(", ")}), ` +
       "so their sum may count one reward twice. Keep it on one kind, or name an event as the reward.",
   );
 }

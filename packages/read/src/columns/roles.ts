@@ -1,5 +1,4 @@
 import { readerRule } from "../query/id-rules";
-import { timeRule } from "../query/time-rule";
 import {
   clickRule,
   displayedRule,
@@ -10,6 +9,7 @@ import {
   rewardRule,
   targetRankRule,
 } from "../query/value-rules";
+import { localTimeRule } from "./local-dates";
 
 /** The typed array that holds a role's values, with the layout of the SQL type that its rule gives. */
 type ArrayOf = typeof Uint8Array | typeof Uint16Array | typeof Uint32Array | typeof Float64Array;
@@ -173,7 +173,7 @@ export const ROLES = {
       "time created_at logged_at",
       "date event_date dt",
     ],
-    values: { rule: timeRule, field: "times", array: Float64Array },
+    values: { rule: localTimeRule, field: "times", array: Float64Array },
     whyNeeded: "`every` goes by when each feed was served",
     otherWays: "split by a column of periods with `by`",
     mayBePerFeed: true,

@@ -66,7 +66,17 @@ export function mayBeGrade(name: string): boolean {
   return tierOf(name, "click") === ROLES.click.names.indexOf("label");
 }
 
-/** Whether a log's header is likely to hold this name. */
-export function isUsualName(name: string): boolean {
-  return HEADER_STEMS.has(stem(name));
+/** Makes a test of whether a header is likely to hold a name: a usual one, or one of those that options give. */
+export function knownNames(named: readonly string[]): (name: string) => boolean {
+  const plain = named.map(plainName);
+  return (name) => HEADER_STEMS.has(stem(name)) || plain.includes(plainName(name));
+}
+
+/**
+ * Which columns of an item key belong to the query. The item's own id is the last one that has no query's name, and
+ * the others say what it was served for.
+ */
+export function queryParts(names: readonly string[]): boolean[] {
+  const own = names.findLastIndex((name) => !Number.isFinite(tierOf(name, "query")));
+  return names.map((_, part) => part !== (own < 0 ? names.length - 1 : own));
 }

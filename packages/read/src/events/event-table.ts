@@ -3,8 +3,8 @@ import type { Dataset } from "../columns/datasets";
 import { quoted } from "../columns/find-column";
 import type { Database } from "../duckdb/database";
 import { literal, pathList } from "../duckdb/quote";
+import { type Note, type NoteCode, notesFor } from "../files/note";
 import { columnsOf, fieldName, filesIn, type Table, TEXT } from "../files/table";
-import type { Note } from "../source";
 import type { EventFormat } from "./event-format";
 import { type Attribute, loadRecords, OF_REQUEST } from "./load-records";
 
@@ -67,44 +67,20 @@ function rowsSql(attributes: readonly Attribute[]): string {
         AND request NOT IN (SELECT request FROM records WHERE kind = 'withheld')`;
 }
 
-/** What the reading leaves out or interprets: a note's code, the rows that it counts, and its message. */
-const NOTES: [code: string, rows: string, message: string][] = [
-  [
-    "other-records",
-    "records WHERE kind IS NULL",
-    "Records that are neither a request nor an event were left out",
-  ],
-  ["withheld-clicks", "records WHERE kind = 'withheld'", "Requests whose clicks were withheld were left out"],
-  [
-    "unplaced-events",
-    `records WHERE kind = 'event' AND NOT ${IS_PLACED}`,
-    "Events that name no request, or no item, were left out",
-  ],
-  [
-    "empty-requests",
-    "requests WHERE NOT is_listed AND NOT has_events",
-    "Requests with no results were left out",
-  ],
-  [
-    "listed-impressions",
-    "requests WHERE is_listed AND (SELECT bool_or(has_events) FROM requests)",
-    "Requests with no ranked impression event count their list of results as shown",
-  ],
-  [
-    "ordinals-shifted",
-    `records own SEMI JOIN ${FROM_ZERO} zero ON zero.source IS NOT DISTINCT FROM own.source WHERE ${IS_IMPRESSION}`,
-    "Impressions whose positions count from 0 had 1 added to each",
-  ],
-];
+/** What the reading leaves out or interprets: the rows that each note counts. */
+const NOTED: Partial<Record<NoteCode, string>> = {
+  "other-records": "records WHERE kind IS NULL",
+  "withheld-clicks": "records WHERE kind = 'withheld'",
+  "unplaced-events": `records WHERE kind = 'event' AND NOT ${IS_PLACED}`,
+  "empty-requests": "requests WHERE NOT is_listed AND NOT has_events",
+  "listed-impressions": "requests WHERE is_listed AND (SELECT bool_or(has_events) FROM requests)",
+  "ordinals-shifted": `records own SEMI JOIN ${FROM_ZERO} zero ON zero.source IS NOT DISTINCT FROM own.source WHERE ${IS_IMPRESSION}`,
+};
 
 async function countNotes(database: Database): Promise<Note[]> {
-  const counts = NOTES.map(([, rows]) => `(SELECT count(*) FROM ${rows})`);
-  const [{ found }] = await database.rows<{ found: number[] }>(`SELECT [${counts.join(", ")}] AS found`);
-  return NOTES.flatMap(([code, , message], at) =>
-    found[at] > 0
-      ? { code, message: `${message}: ${found[at].toLocaleString("en-US")}.`, count: found[at] }
-      : [],
-  );
+  const counts = Object.entries(NOTED).map(([code, rows]) => `(SELECT count(*) FROM ${rows}) AS "${code}"`);
+  const [found] = await database.rows<Record<string, number>>(`SELECT ${counts.join(", ")}`);
+  return notesFor(found);
 }
 
 /** Reads a log in an event format. `isWanted` says which of its attributes become columns. */

@@ -1,6 +1,5 @@
 import { identifier } from "../duckdb/quote";
 import type { Note } from "./note";
-import type { SourceFile } from "./source-file";
 
 /** How a value is stored. Text and JSON files hold only `text`; `other` is read through its text, as is `time` except as a time. */
 export type Kind = "integer" | "float" | "boolean" | "text" | "time" | "other";
@@ -33,6 +32,15 @@ export interface Column {
   isList: boolean;
   /** The index of the table's field that holds it. */
   field: number;
+  /** Of text with dates such as 31/01/2026: the order of their parts if it is clear, and what to expect of a bad one. */
+  dates?: { format?: string; advice: string };
+}
+
+/** One file that was read. */
+export interface SourceFile {
+  path: string;
+  format: "csv" | "json" | "parquet" | "arrow" | "digest" | "npz";
+  bytes: number;
 }
 
 /** A file ready for DuckDB. */
@@ -80,6 +88,11 @@ export interface Table extends Omit<Layout, "signature" | "isSharedBy" | "load">
 /** The files of several tables, in the order that they were given. */
 export function filesIn(tables: readonly Table[]): LogFile[] {
   return tables.flatMap((table) => table.files).sort((left, right) => left.number - right.number);
+}
+
+/** Those files as a result lists them. */
+export function sourceFiles(tables: readonly Table[]): SourceFile[] {
+  return filesIn(tables).map(({ path, format, bytes }) => ({ path, format, bytes }));
 }
 
 function columnsWithin({ name, shape }: Field, sql: string, field: number): Column[] {

@@ -1,5 +1,6 @@
 import { FileError } from "@feedaudit/contract";
 import type { Database } from "../duckdb/database";
+import { counted, figure } from "../files/note";
 import { type Plan, selectImpressions } from "../query/select-impressions";
 import { StartOver, type Strategy } from "../rows/interruptions";
 import type { ClickJoin } from "./clicks";
@@ -79,9 +80,9 @@ export async function checkMatches(
     );
   }
   if (2 * strays <= total) return;
-  const share = strays === total ? "None" : `Only ${(total - strays).toLocaleString("en-US")}`;
+  const share = strays === total ? "None" : `Only ${figure(total - strays)}`;
   throw new FileError(
-    `${share} of the ${total.toLocaleString("en-US")} ${total === 1 ? role : `${role}s`} in ${path} ${total - strays > 1 ? "match" : "matches"} an impression. ` +
+    `${share} of the ${counted(total, role)} in ${path} ${total - strays > 1 ? "match" : "matches"} an impression. ` +
       `Check that feed and item ids are written alike for both. If the impressions are a sample, keep only the ${role}s of its feeds.`,
   );
 }

@@ -1,5 +1,5 @@
 import { LimitError } from "@feedaudit/contract";
-import { KeyIndex } from "@feedaudit/logs";
+import { KeyIndex, withRoom } from "@feedaudit/logs";
 
 /** A second file is held in memory, at about 50 bytes a key. */
 const MAX_KEYS = 40_000_000;
@@ -23,11 +23,7 @@ export class Lookup {
         `${this.path} has more than 40,000,000 distinct rows to join. Join it to the log beforehand.`,
       );
     }
-    if (at === this.values.length) {
-      const wider = new Float64Array(2 * at);
-      wider.set(this.values);
-      this.values = wider;
-    }
+    if (at === this.values.length) this.values = withRoom(this.values, at + 1);
     this.values[at] = merge(at < known ? this.values[at] : undefined);
   }
 

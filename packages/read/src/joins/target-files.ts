@@ -1,5 +1,5 @@
 import { FileError } from "@feedaudit/contract";
-import { isUsualName, plainName } from "../columns/usual-names";
+import { knownNames } from "../columns/usual-names";
 import type { Database } from "../duckdb/database";
 import { openTables } from "../files/open-tables";
 import type { Table } from "../files/table";
@@ -31,12 +31,11 @@ export async function openTargets(
 ): Promise<Table[][]> {
   const { targetColumns: columns, targetDelimiter, targetEncoding: encoding } = options;
   const targets = targetFiles(options);
-  const named = [...names, ...targets.flatMap(({ column }) => column ?? [])].map(plainName);
   const hints = {
     columns,
     encoding,
     delimiters: targetDelimiter === undefined ? undefined : [targetDelimiter],
-    isKnown: (name: string): boolean => isUsualName(name) || named.includes(plainName(name)),
+    isKnown: knownNames([...names, ...targets.flatMap(({ column }) => column ?? [])]),
     layoutFor: columns ? undefined : trecLayout,
   };
   const opened = new Map<string, Table[]>();

@@ -70,7 +70,7 @@ function checkTimes({ files, columns, periods }: Source, seen: { date: boolean; 
   const column = `${files[0].path}: ${quoted(columns.time?.[0] ?? "")}`;
   if (!seen.date)
     throw new FileError(
-      `${column} holds no date from 1980 on, so \`every\` has no calendar to go by. Name another \`time\`, or split by a column of periods with \`by\`.`,
+      `${column} holds no date from 1980 on, so \`every\` has no calendar to go by. If it holds a spreadsheet's day numbers, format them as dates. Otherwise name another \`time\`, or split by a column of periods with \`by\`.`,
     );
   if (!seen.clock && periods?.timeZone !== "UTC")
     throw new FileError(

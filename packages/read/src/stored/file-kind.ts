@@ -1,5 +1,5 @@
 import { isDigest, isZip } from "@feedaudit/digest/internal";
-import { readEnds } from "./file-ends";
+import { readEnds } from "../files/file-ends";
 
 /** What a file holds: rows, or one of the three kinds of stored counts. */
 export type FileKind = "log" | "digest" | "npz" | "export";

@@ -1,6 +1,6 @@
 import type { DigestSource } from "@feedaudit/digest";
 import { distinctSources } from "@feedaudit/digest/internal";
-import type { SourceFile } from "../files/source-file";
+import type { SourceFile } from "../files/table";
 import { hashFiles } from "../hash-files";
 
 type Files = readonly (SourceFile & { savedPath?: string })[];

@@ -5,7 +5,7 @@ import { digestFromTable } from "@feedaudit/digest/internal";
 import { checkOptions } from "../check-options";
 import { listFiles, type Skipped } from "../files/list-files";
 import { pause } from "../files/raw-bytes";
-import type { SourceFile } from "../files/source-file";
+import type { SourceFile } from "../files/table";
 import type { CountOptions, ReadOptions } from "../read-options";
 import { type FileKind, fileKind } from "./file-kind";
 import { readExport } from "./read-export";

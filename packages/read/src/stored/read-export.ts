@@ -7,17 +7,15 @@ import {
   inconsistent,
   rowHash,
   SYNTAX,
-  sum,
   TABLE_COLUMNS,
   type TablePart,
   TEXT_COLUMNS,
 } from "@feedaudit/digest/internal";
-import { MAX_CELLS } from "@feedaudit/logs";
+import { MAX_CELLS, sum } from "@feedaudit/logs";
 import { type Database, withDatabase } from "../duckdb/database";
 import { explainFailure } from "../files/explain-failure";
 import { openTables } from "../files/open-tables";
-import type { SourceFile } from "../files/source-file";
-import { filesIn, type Table } from "../files/table";
+import { filesIn, type SourceFile, sourceFiles, type Table } from "../files/table";
 import type { ReadOptions } from "../read-options";
 
 const NUMBER_COLUMNS = [...COUNT_NAMES, "checksum"];
@@ -29,17 +27,13 @@ type ExportOptions = Pick<ReadOptions, "files" | "encoding" | "signal">;
 export function readExport(options: ExportOptions): Promise<{ files: SourceFile[]; parts: TablePart[] }> {
   return withDatabase(options, async (database) => {
     const tables = await openExport(database, options);
-    const files = filesIn(tables);
     for (const table of tables) await table.load?.(new Set(table.fields.keys()));
     await database
       .run(`CREATE TEMP TABLE tally AS ${tables.map(typedRows).join(" UNION ALL ")}`)
       .catch((error) => {
-        throw explainFailure(error, files);
+        throw explainFailure(error, filesIn(tables));
       });
-    return {
-      files: files.map(({ path, format, bytes }) => ({ path, format, bytes })),
-      parts: await readParts(database),
-    };
+    return { files: sourceFiles(tables), parts: await readParts(database) };
   });
 }
 

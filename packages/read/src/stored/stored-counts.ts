@@ -1,17 +1,38 @@
 import type { KeyObject } from "node:crypto";
 import { DigestError } from "@feedaudit/contract";
-import { checkStoredValues, sum } from "@feedaudit/digest/internal";
+import type { Digest } from "@feedaudit/digest";
+import { checkStoredValues } from "@feedaudit/digest/internal";
+import { sum } from "@feedaudit/logs";
 import { checkPassOptions } from "../check-options";
 import { skippedNotes } from "../files/list-files";
+import { figure, type Note, worded } from "../files/note";
 import type { Counts } from "../fold";
 import type { LogHandle } from "../log-handle";
 import type { PassOptions, ReadOptions } from "../read-options";
 import { hashSources } from "./hash-sources";
 import { keyIdOf } from "./item-keys";
 import type { Stored } from "./load-stored";
-import { storedNotes } from "./notes";
 import { checkStoredOptions } from "./stored-options";
 import { type Reduced, saveDigest } from "./write-digest";
+
+/** What a user of stored counts should know: how the log was read, and what was left out since. */
+function storedNotes({ notes, recipe, groups }: Digest): Note[] {
+  const all = notes.map(worded);
+  if (recipe.minDisplayed !== undefined) {
+    all.push({
+      code: "min-displayed",
+      message: `A row counts as shown from a display value of ${recipe.minDisplayed}.`,
+    });
+  }
+  const threshold = groups.reduce((most, { tally }) => Math.max(most, tally.minImpressions), 1);
+  if (threshold > 1) {
+    const total = sum(groups.map(({ tally }) => tally.totals.impressions));
+    const count = total - sum(groups.map(({ tally }) => sum(tally.cells.impressions)));
+    const message = `Cells with fewer than ${threshold} impressions were suppressed (${figure(count)} of ${figure(total)} impressions).`;
+    all.push({ code: "suppressed", message, count, total });
+  }
+  return all;
+}
 
 /** Stored counts, described as the reader describes a log. */
 export function storedCounts({ digest, files, skipped = [] }: Stored): Counts {

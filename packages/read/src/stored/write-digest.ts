@@ -3,11 +3,11 @@ import { checkOptionNames, InputError } from "@feedaudit/contract";
 import { type Digest, encodeDigest } from "@feedaudit/digest";
 import { isDigest, requireSuppress, suppressRivals } from "@feedaudit/digest/internal";
 import { suppressSmallCells } from "@feedaudit/logs";
+import { type OutputKind, resolveOutput, writeOutput } from "../files/output-file";
 import type { WrittenDigest } from "../log-handle";
 import type { DigestTarget, ReadOptions } from "../read-options";
 import type { Source } from "../source";
 import { readKey } from "./item-keys";
-import { type OutputKind, resolveOutput, writeOutput } from "./output-file";
 
 const DIGEST: OutputKind = { noun: "a digest", recognises: ({ head }) => isDigest(head) };
 

@@ -1,7 +1,7 @@
 import { FileError } from "@feedaudit/contract";
 import { type Database, QueryFailure } from "../duckdb/database";
 import { identifier, literal } from "../duckdb/quote";
-import { type Destination, type OutputKind, writeOutput } from "../stored/output-file";
+import { type Destination, type OutputKind, writeOutput } from "../files/output-file";
 
 /** What a table holds, so that it replaces only an earlier one of its own. */
 export interface TableKind {

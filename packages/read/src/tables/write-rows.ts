@@ -1,4 +1,5 @@
 import { FileError } from "@feedaudit/contract";
+import { span } from "@feedaudit/logs";
 import { quoted } from "../columns/find-column";
 import type { Mapping } from "../columns/mapping";
 import type { Database } from "../duckdb/database";
@@ -65,12 +66,11 @@ class AddedValues {
 
   /** Pages that are never written take no memory, so it is cheapest to grow seldom. */
   private makeRoom(rowNumbers: Uint32Array): void {
-    let last = 0;
-    for (let at = 0; at < rowNumbers.length; at++) last = Math.max(last, rowNumbers[at]);
+    const rows = span(rowNumbers);
     for (const [name, values] of Object.entries(this.columns)) {
-      if (last < values.length) continue;
+      if (rows <= values.length) continue;
       const Type = values.constructor as new (length: number) => Numbers;
-      this.columns[name] = new Type(Math.max(2 ** 16, 4 * (last + 1)));
+      this.columns[name] = new Type(Math.max(2 ** 16, 4 * rows));
       this.columns[name].set(values);
     }
   }

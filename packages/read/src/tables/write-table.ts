@@ -2,7 +2,7 @@ import { InputError } from "@feedaudit/contract";
 import { append, typeOf, type Values } from "../duckdb/append";
 import { type Database, withDatabase } from "../duckdb/database";
 import { identifier } from "../duckdb/quote";
-import { resolveOutput } from "../stored/output-file";
+import { resolveOutput } from "../files/output-file";
 import {
   copyTable,
   explainWriting,

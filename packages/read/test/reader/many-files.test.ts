@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { tableFromArrays, tableToIPC } from "apache-arrow";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { withDatabase } from "../../src/duckdb/database";
@@ -34,6 +35,13 @@ const QUERIES = [
 
 test.each([
   ["JSON", async () => [RECORD, ...OTHER_RECORDS].map((record) => save("part.jsonl", jsonLines([record])))],
+  [
+    "Arrow",
+    async () =>
+      [{ id: Int32Array.of(1) }, { id: Float64Array.of(1) }, { key: Int32Array.of(1) }].map((columns) =>
+        save("part.arrow", tableToIPC(tableFromArrays(columns), "file")),
+      ),
+  ],
   ["Parquet", () => Promise.all(QUERIES.map((sql) => saveQuery("part.parquet", sql)))],
 ])("a %s file that differs from a long run of others keeps its own layout", async (_, make) => {
   const [usual, ...others] = await make();

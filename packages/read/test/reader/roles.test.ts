@@ -91,6 +91,44 @@ describe("the time", () => {
     }
   });
 
+  test.each([
+    ["31/01/2026 14:05", "01/02/2026"],
+    ["1/31/2026 2:05:00 PM", "2/1/2026 12:00 AM"],
+    ["1/31/26 14:05", "2/1/26 0:00"],
+    ["31.01.26 14:05:00", "01.02.26"],
+    ["2026/01/31 14:05", "2026/2/1"],
+    ["2026-01-31 2:05 PM", "2026-02-01T00:00:00Z"],
+    ["31-Jan-2026 14:05", " 1 Feb 2026 "],
+    ['"January 31, 2026, 14:05"', "2026-02-01"],
+  ])("is read from %s, and the next day from %s in a file of its own", async (...texts) => {
+    const files = texts.map((text) => logWith("time", [text]));
+    const { groups } = await foldFiles(
+      { files, feed: [] },
+      { columns: { time: "required" }, start: () => [], add: (all, { times }) => all.push(...times) },
+    );
+    expect(groups[0].state.sort()).toEqual([Date.UTC(2026, 0, 31, 14, 5), Date.UTC(2026, 1, 1)]);
+  });
+
+  test("takes the order of day and month from any row, however late", async () => {
+    const times = await valuesOf(
+      "times",
+      logWith("time", [...Array(300).fill("01/02/2026 0:00:01.5"), "", "02/13/2026"]),
+    );
+    expect(new Set(times)).toEqual(new Set([Date.UTC(2026, 0, 2) + 1500, NaN, Date.UTC(2026, 1, 13)]));
+  });
+
+  test.each([
+    [["01/02/2026", "03/02/2026"], /line 2: .*may be day-month-year or month-day-year/],
+    [["31/01/26"], /may be day-month-year or year-month-day/],
+    [["30/01/2026", "31/01/2026", "01/31/2026"], /line 4: .*in day-month-year order/],
+    [["30/01/2026", "31/01/2026", "31/01/26"], /line 4: .*in day-month-year order/],
+  ])("is never guessed from %j", async (texts, message) => {
+    const file = logWith("time", texts);
+    await expect(valuesOf("times", file, { time: "time" })).rejects.toThrow(message);
+    const { source } = await foldRows(file, {}, GUESSED);
+    expect(source.notes).toMatchObject([{ code: "time-dropped", message: expect.stringMatching(message) }]);
+  });
+
   test("is read in MIND's own way", async () => {
     const file = save("behaviors.tsv", "1\tU1\t11/12/2019 2:14:46 PM\tN9\tN1-0 N2-1\n");
     expect(await valuesOf("times", file)).toEqual([0, 1].map(() => Date.UTC(2019, 10, 12, 14, 14, 46)));
@@ -120,6 +158,7 @@ describe("a column that was only guessed", () => {
 
   test.each([
     ["time", "holds durations", () => [logWith("time", [3, 12])], /line 2: "time" is "3"/],
+    ["time", "counts days", () => [logWith("time", [46053.59])], /spreadsheet's day number/],
     ["time", "never ends", () => [arrowLog({ time: arrowTimes(2n ** 63n - 1n) })], /"infinity"/],
     [
       "time",

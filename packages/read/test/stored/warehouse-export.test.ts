@@ -68,6 +68,15 @@ test.each([[[header]], [[]]])(
   },
 );
 
+test("Spark's CSV opens, with no header and a backslash before each quote", async () => {
+  const file = await exportTally(path("spark.csv"), {
+    ...log,
+    values: log.values.replace(/'[ab]'/g, `'app, "new"'`),
+    copy: "(HEADER false, ESCAPE '\\')",
+  });
+  expect((await readCounts({ files: [file] })).groups.map(({ key }) => key)).toEqual(['app, "new"']);
+});
+
 test("a digest of an export keeps its counts", async () => {
   const out = path("tally.digest");
   await writeDigest({ files: [await exportTally(path("tally.parquet"), log)], out });

@@ -1,12 +1,13 @@
-import { type FileHandle, open } from "node:fs/promises";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { FileError } from "@feedaudit/contract";
 import { CompressionType, compressionRegistry, type RecordBatch, RecordBatchReader } from "apache-arrow";
 import { decompress } from "fzstd";
 import { decompressFrameSync } from "lz4-napi";
 import type { Database } from "../../duckdb/database";
+import { pause } from "../raw-bytes";
 import { type Field, fieldName, type Layout, type LogFile, type Shape, typeName } from "../table";
 import { copyArrow, logicalType, shapeOfArrow } from "./arrow-columns";
-import { skipOtherFields } from "./skip-fields";
+import { arrowHandle, unwantedRanges } from "./skip-fields";
 import { isStandIn, withStandIns } from "./stand-ins";
 
 /** What lies between the last batch of a file and its footer: the mark that ends a stream. */
@@ -28,15 +29,16 @@ function aligned(bytes: Uint8Array): Uint8Array {
 async function withFile<Value>(
   database: Database,
   file: LogFile,
-  job: (handle: FileHandle) => Promise<Value>,
+  job: (fd: number) => Promise<Value>,
 ): Promise<Value> {
   compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => aligned(decompress(bytes)) });
   compressionRegistry.set(CompressionType.LZ4_FRAME, {
     decode: (bytes) => decompressFrameSync(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)),
   });
-  const handle = await open(file.contentPath);
+  await pause(database.signal);
+  const fd = openSync(file.contentPath, "r");
   try {
-    return await withStandIns(() => job(handle));
+    return await withStandIns(() => job(fd));
   } catch (cause) {
     database.signal?.throwIfAborted();
     const { message } = cause as Error;
@@ -48,32 +50,35 @@ async function withFile<Value>(
           : `is not a whole Arrow file (${message}). Copy or export it again`;
     throw new FileError(`${file.path} ${fault}.`, { cause });
   } finally {
-    await handle.close();
+    closeSync(fd);
   }
 }
 
-async function openReader(handle: FileHandle): Promise<RecordBatchReader & AsyncIterable<RecordBatch>> {
-  return (await RecordBatchReader.from(handle)).open({ autoDestroy: false });
+async function openReader(
+  ...file: Parameters<typeof arrowHandle>
+): Promise<RecordBatchReader & AsyncIterable<RecordBatch>> {
+  return (await RecordBatchReader.from(arrowHandle(...file))).open({ autoDestroy: false });
 }
 
 /** The footer of the last of several files would be taken to describe the first. */
-async function refuseJoinedFiles(handle: FileHandle, { footer }: RecordBatchReader): Promise<void> {
+function refuseJoinedFiles(fd: number, { footer }: RecordBatchReader): void {
   const blocks = [...(footer?.recordBatches() ?? []), ...(footer?.dictionaryBatches() ?? [])];
   if (blocks.length === 0) return;
   const end = blocks.reduce(
     (most, block) => Math.max(most, block.offset + block.metaDataLength + block.bodyLength),
     0,
   );
-  const { size } = await handle.stat();
+  const { size } = fstatSync(fd);
   // A file ends with its footer, the footer's length in 4 bytes, and ARROW1.
-  const { buffer } = await handle.read(Buffer.alloc(4), 0, 4, size - 10);
+  const buffer = Buffer.alloc(4);
+  readSync(fd, buffer, 0, 4, size - 10);
   if (size - 10 - buffer.readInt32LE() - end <= END_BYTES + MOST_PADDING) return;
   throw new Unreadable("holds several Arrow files end to end. Give them one by one");
 }
 
 /** Every batch of a file, or of any number of streams that follow one another. */
-async function* batchesOf(handle: FileHandle, indexes: number[]): AsyncGenerator<RecordBatch> {
-  const reader = await openReader(handle);
+async function* batchesOf(fd: number, indexes: number[]): AsyncGenerator<RecordBatch> {
+  const reader = await openReader(fd);
   const { schema } = reader;
   const standIn = indexes.map((index) => schema.fields[index]).find(isStandIn);
   if (standIn) {
@@ -82,8 +87,8 @@ async function* batchesOf(handle: FileHandle, indexes: number[]): AsyncGenerator
     );
   }
   if (reader.isFile()) {
-    await refuseJoinedFiles(handle, reader);
-    yield* await openReader(await skipOtherFields(handle, reader, indexes));
+    refuseJoinedFiles(fd, reader);
+    yield* await openReader(fd, unwantedRanges(fd, reader, indexes));
     return;
   }
   do {
@@ -101,18 +106,18 @@ async function* batchesOf(handle: FileHandle, indexes: number[]): AsyncGenerator
 async function appendFields(
   database: Database,
   table: string,
-  { handle, number }: { handle: FileHandle; number: number },
+  files: readonly LogFile[],
   fields: readonly Field[],
   indexes: number[],
 ): Promise<void> {
   const { engine, connection } = database;
   const shapes = indexes.map((index) => fields[index].shape);
   const chunk = engine.create_data_chunk([...shapes, FILE_NUMBER].map((shape) => logicalType(engine, shape)));
-  const numbers = new Int32Array(engine.vector_size()).fill(number);
+  const numbers = new Int32Array(engine.vector_size());
   const appender = engine.appender_create(connection, null, table);
-  try {
-    for await (const { numRows, data } of batchesOf(handle, indexes)) {
-      database.signal?.throwIfAborted();
+  async function appendFile(fd: number): Promise<void> {
+    for await (const { numRows, data } of batchesOf(fd, indexes)) {
+      await pause(database.signal);
       for (let start = 0; start < numRows; start += engine.vector_size()) {
         const end = Math.min(numRows, start + engine.vector_size());
         engine.data_chunk_reset(chunk);
@@ -125,14 +130,20 @@ async function appendFields(
         engine.append_data_chunk(appender, chunk);
       }
     }
+  }
+  try {
+    for (const file of files) {
+      numbers.fill(file.number);
+      await withFile(database, file, appendFile);
+    }
   } finally {
     engine.appender_close_sync(appender);
   }
 }
 
 function fieldsOf(database: Database, file: LogFile): Promise<Field[]> {
-  return withFile(database, file, async (handle) =>
-    (await openReader(handle)).schema.fields.map(({ name, type }) => ({ name, shape: shapeOfArrow(type) })),
+  return withFile(database, file, async (fd) =>
+    (await openReader(fd)).schema.fields.map(({ name, type }) => ({ name, shape: shapeOfArrow(type) })),
   );
 }
 
@@ -154,10 +165,7 @@ export async function arrowLayout(database: Database, file: LogFile): Promise<La
     // A load that fails leaves part of the rows, which no later pass may take for the whole.
     loaded = [];
     await createTable(indexes);
-    for (const each of files)
-      await withFile(database, each, (handle) =>
-        appendFields(database, table, { handle, number: each.number }, fields, indexes),
-      );
+    await appendFields(database, table, files, fields, indexes);
     loaded = indexes;
   }
 
@@ -168,5 +176,13 @@ export async function arrowLayout(database: Database, file: LogFile): Promise<La
     return `(SELECT * EXCLUDE (file), [${list}][file + 1] AS file_index FROM ${table} WHERE file_index IS NOT NULL)`;
   }
 
-  return { signature: JSON.stringify(["arrow", fields]), fields, load, relation };
+  const signatureOf = (own: Field[]): string => JSON.stringify(["arrow", own]);
+  const signature = signatureOf(fields);
+
+  async function isSharedBy(others: readonly LogFile[]): Promise<boolean> {
+    for (const other of others) if (signatureOf(await fieldsOf(database, other)) !== signature) return false;
+    return true;
+  }
+
+  return { signature, fields, load, relation, isSharedBy };
 }

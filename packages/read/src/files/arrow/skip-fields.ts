@@ -1,3 +1,4 @@
+import { fstatSync, readSync } from "node:fs";
 import type { FileHandle } from "node:fs/promises";
 import { DataType, Message, type MessageHeader, type RecordBatchReader, UnionMode } from "apache-arrow";
 
@@ -24,14 +25,15 @@ function bufferCount(type: DataType, variadicCounts: number[]): number {
 }
 
 /** Where the buffers of unwanted fields lie, by the position of their batch's body. */
-async function unwantedRanges(
-  handle: FileHandle,
+export function unwantedRanges(
+  fd: number,
   reader: RecordBatchReader,
   wanted: readonly number[],
-): Promise<Map<number, Range[]>> {
+): Map<number, Range[]> {
   const ranges = new Map<number, Range[]>();
   for (const { offset, metaDataLength } of reader.footer?.recordBatches() ?? []) {
-    const { buffer } = await handle.read(new Uint8Array(metaDataLength), 0, metaDataLength, offset);
+    const buffer = new Uint8Array(metaDataLength);
+    readSync(fd, buffer, 0, metaDataLength, offset);
     const message = Message.decode(
       buffer.subarray(buffer[3] === 255 ? 8 : 4),
     ) as Message<MessageHeader.RecordBatch>;
@@ -52,16 +54,11 @@ async function unwantedRanges(
 }
 
 /**
- * A view of an Arrow file in which only the `wanted` fields have content. The Arrow library reads and unpacks every
- * column of a batch, and a log's embeddings can be a hundred times the size of its ids. Bytes that are skipped stay
- * zero, which takes no memory.
+ * An open file as the Arrow library takes one, with no content in `skipped`. The library reads and unpacks every column
+ * of a batch, and a log's embeddings can be a hundred times the size of its ids. Bytes that are skipped stay zero, which
+ * takes no memory. Over many small files, waiting for each read would take most of the time.
  */
-export async function skipOtherFields(
-  handle: FileHandle,
-  reader: RecordBatchReader,
-  wanted: readonly number[],
-): Promise<FileHandle> {
-  const ranges = await unwantedRanges(handle, reader, wanted);
+export function arrowHandle(fd: number, skipped?: Map<number, Range[]>): FileHandle {
   async function read(
     target: Uint8Array,
     offset: number,
@@ -69,14 +66,9 @@ export async function skipOtherFields(
     position: number,
   ): Promise<{ buffer: Uint8Array; bytesRead: number }> {
     let at = 0;
-    for (const { start, end } of [...(ranges.get(position) ?? []), { start: length, end: length }]) {
+    for (const { start, end } of [...(skipped?.get(position) ?? []), { start: length, end: length }]) {
       while (at < start) {
-        const { bytesRead } = await handle.read(
-          target,
-          offset + at,
-          Math.min(start - at, 2 ** 30),
-          position + at,
-        );
+        const bytesRead = readSync(fd, target, offset + at, Math.min(start - at, 2 ** 30), position + at);
         if (bytesRead === 0) throw new RangeError("it ends early");
         at += bytesRead;
       }
@@ -85,5 +77,5 @@ export async function skipOtherFields(
     }
     return { buffer: target, bytesRead: length };
   }
-  return { fd: handle.fd, stat: () => handle.stat(), close: async () => {}, read } as unknown as FileHandle;
+  return { fd, stat: async () => fstatSync(fd), close: async () => {}, read } as unknown as FileHandle;
 }

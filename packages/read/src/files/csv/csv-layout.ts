@@ -3,7 +3,7 @@ import type { Database } from "../../duckdb/database";
 import { literal, pathList } from "../../duckdb/quote";
 import { MAX_LINE_BYTES, readHead } from "../raw-bytes";
 import { fieldName, type Layout, type LogFile, numberedRelation, TEXT } from "../table";
-import { findHeader, lineCount } from "./find-header";
+import { findHeader, type Header, lineCount } from "./find-header";
 import { chooseQuoting, NO_QUOTES } from "./quoting";
 
 const SAMPLE_LINES = 200;
@@ -32,6 +32,14 @@ function sampleLines(file: LogFile): string {
   return head.toString("utf8", 0, end);
 }
 
+function headerIn(sample: string, { columns, delimiters, isKnown = () => false }: HeaderHints): Header {
+  if (!columns) return findHeader(sample, { isKnown, delimiters });
+  const clues = { isKnown: () => false, width: columns.length, delimiters };
+  const header = findHeader(sample, clues);
+  // Spark writes no header, and puts a backslash before a quote.
+  return header.cells.length === columns.length ? header : findHeader(sample.replaceAll('\\"', '""'), clues);
+}
+
 /** Every column is read as text: DuckDB's own guess of types rounds a late 0.4 and turns `1234e5` into a number. */
 export async function csvLayout(database: Database, file: LogFile, hints: HeaderHints): Promise<Layout> {
   const sample = sampleLines(file);
@@ -39,11 +47,7 @@ export async function csvLayout(database: Database, file: LogFile, hints: Header
   const published = hints.columns ? undefined : hints.namesFor?.(firstRow);
   const header = published
     ? { delimiter: "\t", cells: firstRow, linesAbove: 0, rows: [] }
-    : findHeader(sample, {
-        isKnown: (name) => !hints.columns && Boolean(hints.isKnown?.(name)),
-        width: hints.columns?.length,
-        delimiters: hints.delimiters,
-      });
+    : headerIn(sample, hints);
   const { delimiter, cells } = header;
   if (hints.columns && hints.columns.length !== cells.length) {
     throw new FileError(

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { constants, gunzipSync } from "node:zlib";
-import { readHead } from "../files/raw-bytes";
+import { readHead } from "./raw-bytes";
 
 const PEEK_BYTES = 16_384;
 

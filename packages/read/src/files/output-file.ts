@@ -16,8 +16,8 @@ import {
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { FileError } from "@feedaudit/contract";
 import { announceTemporary } from "../duckdb/temporary";
-import { fileIdentity, listFiles } from "../files/list-files";
 import { type FileEnds, readEnds } from "./file-ends";
+import { fileIdentity, listFiles } from "./list-files";
 
 /** The microseconds past the second at which a stamped file says that it was last changed. */
 const STAMP = 271_828;
