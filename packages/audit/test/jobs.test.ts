@@ -57,6 +57,22 @@ test("every job doubts a given severity that is steeper than the clicks, and no 
     expect(isDoubted(await diversityFiles({ ...options, severity: 1 }))).toBe(false);
 });
 
+test("a saved curve is doubted if it is steeper than the clicks, and not if it fits them", async () => {
+  const files = [csv("redesigned.csv", logOf({ severity: 0.3 }))];
+  const doubted = [];
+  for (const severity of [1.2, 0.3]) {
+    const exposure = path(`curve-${severity}.json`);
+    const audit = await auditFiles({ files: [csv(`earlier-${severity}.csv`, logOf({ severity, seed: 2 }))] });
+    await writeFile(exposure, JSON.stringify(audit));
+    for (const { assumptions } of [
+      await evaluateFiles({ files, targetScore: "model", exposure }),
+      await rerankFiles({ files, floor: 0.5, exposure }),
+    ])
+      doubted.push(assumptions.some(({ code }) => code === "steeper-than-clicks"));
+  }
+  expect(doubted).toEqual([true, true, false, false]);
+});
+
 test("a re-ranking, by hand", async () => {
   // A click at rank 2 that moves to the top counts twice, and one that moves the other way counts half.
   const files = [

@@ -1,5 +1,5 @@
-import type { Assumption } from "@feedaudit/contract";
-import { estimateSeverity } from "@feedaudit/offpolicy";
+import type { Assumption, Estimate, Refusal } from "@feedaudit/contract";
+import { estimateSeverity, type GivenExposure } from "@feedaudit/offpolicy";
 import type { GateOptions } from "./options";
 
 /** Rows, or with `impressions`, counts of them. */
@@ -9,23 +9,50 @@ interface RankedClicks {
   impressions?: ArrayLike<number>;
 }
 
+/** What a job was told of exposure. A log's own curve is not `shared`, and needs no check. */
+interface Given extends Pick<GateOptions, "length"> {
+  severity?: number;
+  saved?: GivenExposure | Refusal;
+}
+
+/** A curve becomes whole clicks among this many times the impressions. */
+const FINENESS = 1000;
+
+/** A saved curve, if raw clicks should fall at least as fast as it does. */
+function savedCurve(exposure: Given["saved"]): GivenExposure["curve"] | undefined {
+  if (!exposure || "reason" in exposure || !exposure.shared) return undefined;
+  const { curve, offsets, assumptions } = exposure.forClicks ?? exposure;
+  return offsets || assumptions?.some(({ code }) => code === "length-scrolled") ? undefined : curve;
+}
+
+function fallOf(ranks: number[], impressions: number[], clicks: number[]): Estimate | undefined {
+  const fall = estimateSeverity({ items: ranks.map(() => 0), ranks, impressions, clicks });
+  return fall.status === "ok" ? fall : undefined;
+}
+
 /**
- * Checks a severity that was given against how fast raw clicks fall with rank. A ranker that puts better items first
- * only steepens that fall, so a severity above it says that the lower items are the better ones.
+ * Checks a given severity or a saved curve against how fast raw clicks fall with rank. A ranker that puts better items
+ * first only steepens that fall, so a severity above it says that the lower items are the better ones.
  */
 export class ClickFall {
   private readonly severity: number | undefined;
+  /** By rank, the most exposure that a saved curve allows. */
+  private readonly ceilings: Map<number, number> | undefined;
   private readonly impressions: number[] = [];
   private readonly clicks: number[] = [];
 
-  /** With no severity there is nothing to check, and nothing is counted. */
-  constructor({ severity, length }: Pick<GateOptions, "length"> & { severity?: number }) {
+  /** With neither there is nothing to check, and nothing is counted. */
+  constructor({ severity, saved, length }: Given) {
     // Only those who scroll reach the lower ranks of a scrolled log, so its raw clicks hardly fall.
-    this.severity = length === "scrolled" ? undefined : severity;
+    if (length === "scrolled") return;
+    this.severity = severity;
+    const curve = savedCurve(saved);
+    this.ceilings =
+      curve && new Map(curve.map((point) => [point.rank, point.interval?.high ?? point.exposure]));
   }
 
   add({ ranks, clicks, impressions }: RankedClicks): this {
-    if (this.severity === undefined) return this;
+    if (this.severity === undefined && !this.ceilings) return this;
     for (let at = 0; at < ranks.length; at++) {
       const rank = ranks[at];
       this.impressions[rank] = (this.impressions[rank] ?? 0) + (impressions ? impressions[at] : 1);
@@ -34,22 +61,37 @@ export class ClickFall {
     return this;
   }
 
-  /** What to tell the user, if the severity is clearly the steeper. */
+  /** What to tell the user, if what was given is clearly the steeper. */
   doubts(): Assumption[] {
-    const { severity } = this;
-    const ranks = Object.keys(this.impressions).map(Number);
-    if (severity === undefined || ranks.length === 0) return [];
-    const fall = estimateSeverity({
-      items: ranks.map(() => 0),
+    const { ceilings } = this;
+    const ranks = Object.keys(this.impressions)
+      .map(Number)
+      .filter((rank) => !ceilings || ceilings.get(rank));
+    if (ranks.length === 0) return [];
+    const impressions = ranks.map((rank) => this.impressions[rank]);
+    const fall = fallOf(
       ranks,
-      impressions: Object.values(this.impressions),
-      clicks: Object.values(this.clicks),
-    });
-    if (fall.status === "refused" || fall.interval.high >= severity) return [];
+      impressions,
+      ranks.map((rank) => this.clicks[rank]),
+    );
+    const severity = this.severity ?? this.gentlestSeverity(ranks);
+    if (!fall || severity === undefined || fall.interval.high >= severity) return [];
     const seen = Math.max(0, fall.estimate).toFixed(2);
+    const [given, remedy] = ceilings
+      ? [`The saved curve, of ${severity.toFixed(2)} or more,`, "measure the curve again on feeds like these"]
+      : [`A severity of ${severity}`, `try \`severity: ${seen}\``];
     const message =
-      `Clicks fall with rank only as fast as a severity of ${seen} would make them. A severity of ${severity} then says that ` +
-      `the lower items are the better ones, which overstates what a low rank costs and flatters any reordering. Unless that is so, try \`severity: ${seen}\`.`;
+      `Clicks fall with rank only as fast as a severity of ${seen} would make them. ${given} then says that ` +
+      `the lower items are the better ones, which overstates what a low rank costs and flatters any reordering. Unless that is so, ${remedy}.`;
     return [{ code: "steeper-than-clicks", message }];
+  }
+
+  /** The same fit, on clicks that follow the ceilings exactly, so that a curve of any shape compares fairly. */
+  private gentlestSeverity(ranks: number[]): number | undefined {
+    const ceilings = ranks.map((rank) => this.ceilings?.get(rank) ?? 0);
+    const highest = ceilings.reduce((most, ceiling) => Math.max(most, ceiling));
+    const impressions = ranks.map((rank) => FINENESS * this.impressions[rank]);
+    const clicks = ceilings.map((ceiling, at) => Math.round((impressions[at] * ceiling) / (2 * highest)));
+    return fallOf(ranks, impressions, clicks)?.estimate;
   }
 }

@@ -63,7 +63,9 @@ function describeFloors(result: FloorsResult): Part {
   ];
   return answerPart({
     forced: isForced(attention) || assumptions.some(({ code }) => code === "fitted-to-log"),
-    headline: doubt ? "The severity that was assumed does not fit these clicks." : headline(highest, result),
+    headline: doubt
+      ? "The position bias that was given does not fit these clicks."
+      : headline(highest, result),
     finding,
     highlights: [
       cost.status === "ok" && highlight("Cost in clicks", cost, percent),

@@ -78,7 +78,7 @@ async function underGivenExposure(
         start: (key) => ({
           group: fold.start(key),
           tally: extra.item && new TallyBuilder(),
-          fall: new ClickFall(options),
+          fall: new ClickFall({ severity, length, saved: saved?.(key) }),
         }),
         add({ group, tally, fall }, batch) {
           fold.add(group, batch);

@@ -9,7 +9,7 @@ const REMEDY = "Give a file that holds the JSON from `auditFiles`.";
 const SAVED: Assumption = {
   code: "saved-exposure",
   message:
-    "Readers look down these feeds as they did in the audit that was saved. This log was not used to check it.",
+    "Readers look down these feeds as they did in the audit that was saved. This log can seldom show otherwise.",
 };
 
 type Audited = Partial<Pick<CheckedBias, "exposure">> & { key?: string };

@@ -51,7 +51,9 @@ export class RerankedGroup {
     // A floor of 0 sorts by score, which tells the cost of the scores apart from that of a floor.
     const floors = [0, ...setting.floors];
     const { clicks } = basis;
-    this.fall = new ClickFall("severity" in clicks ? clicks : {});
+    this.fall = new ClickFall(
+      "severity" in clicks ? clicks : "exposure" in clicks ? { saved: clicks.exposure } : {},
+    );
     this.reorderer = new FeedReorderer(floors, setting.measure, setting.viewpointLabels.length, basis);
     this.valuers = floors.map(() => ({
       evaluator: new RerankingComparison({ names: ["floor"] }),
@@ -65,8 +67,8 @@ export class RerankedGroup {
     this.fall.add(batch);
     for (const [index, { evaluator, byReaders }] of this.valuers.entries()) {
       const moved = this.valued({ ...batch, targetRanks: newRanks[index] });
-      const { feedOffsets, ranks, clicks } = moved;
-      evaluator.add({ feedOffsets, ranks, rewards: clicks, targets: targetsOf(moved) });
+      const { feedOffsets, readers, ranks, clicks } = moved;
+      evaluator.add({ feedOffsets, readers, ranks, rewards: clicks, targets: targetsOf(moved) });
       byReaders?.add(moved);
     }
     return newRanks.slice(1);
