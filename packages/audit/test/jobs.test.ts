@@ -71,6 +71,12 @@ test("a saved curve is doubted if it is steeper than the clicks, and not if it f
       doubted.push(assumptions.some(({ code }) => code === "steeper-than-clicks"));
   }
   expect(doubted).toEqual([true, true, false, false]);
+
+  // A good ranker steepens raw clicks enough to hide the change, but not each item's own.
+  const ranked = [csv("ranked.csv", logOf({ severity: 0.5, sortNoise: 0.7, feeds: 4000 }))];
+  const exposure = path("curve-1.2.json");
+  const { assumptions } = await evaluateFiles({ files: ranked, targetScore: "model", exposure });
+  expect(assumptions[0].message).toMatch(/severity of 0\.[45]\d would make them/);
 });
 
 test("a re-ranking, by hand", async () => {

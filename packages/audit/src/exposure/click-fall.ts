@@ -1,4 +1,5 @@
 import type { Assumption, Estimate, Refusal } from "@feedaudit/contract";
+import type { Cells } from "@feedaudit/logs";
 import { estimateSeverity, type GivenExposure } from "@feedaudit/offpolicy";
 import type { GateOptions } from "./options";
 
@@ -25,8 +26,18 @@ function savedCurve(exposure: Given["saved"]): GivenExposure["curve"] | undefine
   return offsets || assumptions?.some(({ code }) => code === "length-scrolled") ? undefined : curve;
 }
 
-function fallOf(ranks: number[], impressions: number[], clicks: number[]): Estimate | undefined {
-  const fall = estimateSeverity({ items: ranks.map(() => 0), ranks, impressions, clicks });
+type Counts = Record<"items" | "ranks" | "impressions" | "clicks", ArrayLike<number>> &
+  Pick<Cells, "feedLengths">;
+
+function fallOf({ items, ranks, feedLengths, impressions, clicks }: Counts): Estimate | undefined {
+  const fall = estimateSeverity({
+    items,
+    ranks,
+    feedLengths,
+    impressions,
+    clicks,
+    length: feedLengths && "served",
+  });
   return fall.status === "ok" ? fall : undefined;
 }
 
@@ -61,37 +72,49 @@ export class ClickFall {
     return this;
   }
 
-  /** What to tell the user, if what was given is clearly the steeper. */
-  doubts(): Assumption[] {
+  /**
+   * What to tell the user, if what was given is clearly the steeper. The log's `cells` hold a saved curve to a closer
+   * bound: each item's own fall with rank, which a ranker's knowledge can also only steepen.
+   */
+  doubts(cells?: Cells): Assumption[] {
     const { ceilings } = this;
     const ranks = Object.keys(this.impressions)
       .map(Number)
       .filter((rank) => !ceilings || ceilings.get(rank));
     if (ranks.length === 0) return [];
-    const impressions = ranks.map((rank) => this.impressions[rank]);
-    const fall = fallOf(
+    const raw = {
+      items: ranks.map(() => 0),
       ranks,
-      impressions,
-      ranks.map((rank) => this.clicks[rank]),
-    );
-    const severity = this.severity ?? this.gentlestSeverity(ranks);
-    if (!fall || severity === undefined || fall.interval.high >= severity) return [];
+      impressions: ranks.map((rank) => this.impressions[rank]),
+      clicks: ranks.map((rank) => this.clicks[rank]),
+    };
+    const isOnCurve = cells?.ranks.every((rank) => ceilings?.get(rank));
+    for (const counts of cells && isOnCurve ? [cells, raw] : [raw]) {
+      const fall = fallOf(counts);
+      if (!fall) continue;
+      const severity = this.severity ?? this.gentlestSeverity(counts);
+      if (severity !== undefined && fall.interval.high < severity) return [this.doubt(severity, fall)];
+    }
+    return [];
+  }
+
+  private doubt(severity: number, fall: Estimate): Assumption {
     const seen = Math.max(0, fall.estimate).toFixed(2);
-    const [given, remedy] = ceilings
+    const [given, remedy] = this.ceilings
       ? [`The saved curve, of ${severity.toFixed(2)} or more,`, "measure the curve again on feeds like these"]
       : [`A severity of ${severity}`, `try \`severity: ${seen}\``];
     const message =
       `Clicks fall with rank only as fast as a severity of ${seen} would make them. ${given} then says that ` +
       `the lower items are the better ones, which overstates what a low rank costs and flatters any reordering. Unless that is so, ${remedy}.`;
-    return [{ code: "steeper-than-clicks", message }];
+    return { code: "steeper-than-clicks", message };
   }
 
   /** The same fit, on clicks that follow the ceilings exactly, so that a curve of any shape compares fairly. */
-  private gentlestSeverity(ranks: number[]): number | undefined {
-    const ceilings = ranks.map((rank) => this.ceilings?.get(rank) ?? 0);
+  private gentlestSeverity({ items, ranks, feedLengths, impressions: served }: Counts): number | undefined {
+    const ceilings = Float64Array.from(ranks, (rank) => this.ceilings?.get(rank) ?? 0);
     const highest = ceilings.reduce((most, ceiling) => Math.max(most, ceiling));
-    const impressions = ranks.map((rank) => FINENESS * this.impressions[rank]);
+    const impressions = Float64Array.from(served, (count) => FINENESS * count);
     const clicks = ceilings.map((ceiling, at) => Math.round((impressions[at] * ceiling) / (2 * highest)));
-    return fallOf(ranks, impressions, clicks)?.estimate;
+    return fallOf({ items, ranks, feedLengths, impressions, clicks })?.estimate;
   }
 }

@@ -93,13 +93,14 @@ async function underGivenExposure(
   return reportGroups(folded, ({ key, state: { group, tally, fall } }) => {
     group.checkRanks(options, folded.source);
     const exposure = saved && forReward(saved(key), options);
-    const compared = group.comparison.finish({ severity, exposure, force, cells: tally?.finish().cells });
+    const cells = tally?.finish().cells;
+    const compared = group.comparison.finish({ severity, exposure, force, cells });
     return rankersResult(compared, {
       ...folded,
       names: rankers.names,
       unscored: group.unscored,
       isChecked: tally !== undefined,
-      doubts: fall.doubts(),
+      doubts: fall.doubts(cells),
     });
   });
 }
