@@ -1,4 +1,4 @@
-import { FileError, LimitError, type Refusal } from "@feedaudit/contract";
+import { FileError, type Refusal } from "@feedaudit/contract";
 import { diversity } from "@feedaudit/ranking";
 import type { Batch, Folded, LogHandle, Needs, Source, TableFile, TableKind } from "@feedaudit/read";
 import {
@@ -9,7 +9,7 @@ import {
 } from "../../diversity/node/options";
 import { memoryShare } from "../../evaluate/node/compared-group";
 import { basisConflicts } from "../../exposure/node/given-basis";
-import { bothPasses } from "../../exposure/node/read-again";
+import { bothPasses, withIfReadable } from "../../exposure/node/read-again";
 import { reportGroups } from "../../log-report";
 import { withJobLog } from "../../node/job-log";
 import { planTable } from "../../node/outputs";
@@ -98,14 +98,7 @@ async function prepare(
       { viewpoints, feedHashes: true },
     );
   };
-  const {
-    source,
-    groups,
-    viewpointLabels: found = [],
-  } = await read(CHECKED_COLUMNS).catch((error) => {
-    if (error instanceof FileError || error instanceof LimitError) return read({});
-    throw error;
-  });
+  const { source, groups, viewpointLabels: found = [] } = await withIfReadable(CHECKED_COLUMNS, read);
   const viewpointLabels = viewpoints ? [...viewpoints] : found.toSorted();
   if (viewpointLabels.length < 2) {
     throw new FileError(
