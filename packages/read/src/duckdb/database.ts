@@ -52,6 +52,12 @@ export class Database {
     this.engine.destroy_result_sync(await this.call(() => this.engine.query(this.connection, sql)));
   }
 
+  /** The same for a query that only one thread can work on, since DuckDB would keep a second busy waiting for it. */
+  async runSerial(sql: string): Promise<void> {
+    await this.run("SET threads = 1");
+    await this.run(sql).finally(() => this.run(`SET threads = ${THREADS}`));
+  }
+
   /** A small result, as an object per row. */
   async rows<Row>(sql: string): Promise<Row[]> {
     const rows: Row[] = [];
@@ -66,14 +72,15 @@ export class Database {
    * Hands over a result of any size as DuckDB's threads produce it, in no particular order. The rows arrive as
    * the arguments of a SQL function: twice as fast as `stream`, which waits for each chunk in turn.
    */
-  async scan({ sql, names }: Query, take: (chunk: Chunk) => void): Promise<void> {
+  async scan({ sql, names }: Query, take: (chunk: Chunk) => void, isSerial = false): Promise<void> {
     const { engine } = this;
     let pile: ChunkPile | undefined;
     this.define("take_rows", (handle) => {
       pile ??= new ChunkPile(engine, handle, names, take);
       pile.add(new Chunk(engine, handle, names));
     });
-    await this.run(`SELECT count(take_rows(${names.map((name) => `"${name}"`).join(", ")})) FROM (${sql})`);
+    const query = `SELECT count(take_rows(${names.map((name) => `"${name}"`).join(", ")})) FROM (${sql})`;
+    await (isSerial ? this.runSerial(query) : this.run(query));
     pile?.flush();
   }
 
@@ -197,7 +204,7 @@ export async function openDatabase({
     const tracking = "SET enable_progress_bar = true; SET enable_progress_bar_print = false";
     // The zone and the calendar would otherwise be the machine's.
     await database.run(
-      `${tracking}; SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET lock_configuration = true`,
+      `${tracking}; SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET allowed_configs = ['threads']; SET lock_configuration = true`,
     );
     return { database, close };
   } catch (error) {

@@ -134,7 +134,7 @@ export async function readPass(
   const timer = setInterval(report, PROGRESS_MILLISECONDS);
   try {
     if (isSorted) await database.stream({ sql: `SELECT * FROM (${sql}) ORDER BY feed`, names }, receive);
-    else await database.scan({ sql, names }, receive);
+    else await database.scan({ sql, names }, receive, plan.copy !== undefined);
     feeds.finish();
     batcher.flush();
     const counts = { ...decoder.counts, ...omitted, sharedSlots: labelSets?.sharedRows ?? 0 };

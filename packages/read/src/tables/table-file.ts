@@ -81,7 +81,7 @@ export async function copyTable(
     : [columns.map(guarded), `FORMAT csv, HEADER, COMPRESSION ${/\.gz$/i.test(path) ? "gzip" : "none"}`];
   const query = `SELECT ${selected.join(", ")} FROM ${from}`;
   const contents = (draft: string): Promise<void> =>
-    database.run(
+    database[isSerial ? "runSerial" : "run"](
       `COPY (${query}) TO ${literal(draft)} (${settings}, USE_TMP_FILE false, PRESERVE_ORDER ${!isSerial})`,
     );
   await writeOutput({ ...tableDestination(file), contents }).catch((cause) => explainWriting(path, cause));
