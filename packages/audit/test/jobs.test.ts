@@ -79,6 +79,28 @@ test("a saved curve is doubted if it is steeper than the clicks, and not if it f
   expect(assumptions[0].message).toMatch(/severity of 0\.[45]\d would make them/);
 });
 
+test("crawlers are left out under a given severity too", async () => {
+  const rows = logOf({ base: 0.05, catalogue: 50, slots: 10, feeds: 3000, sortNoise: 1 });
+  const isCrawled = (row) => row.feed % 50 === 0;
+  const crawled = [
+    csv(
+      "crawled.csv",
+      rows.map((row) => (isCrawled(row) ? { ...row, click: 1 } : row)),
+    ),
+  ];
+  const clean = [
+    csv(
+      "uncrawled.csv",
+      rows.filter((row) => !isCrawled(row)),
+    ),
+  ];
+  for (const costOf of [
+    async (files) => (await evaluateFiles({ files, targetScore: "model", severity: 1 })).cost,
+    async (files) => (await rerankFiles({ files, floor: 0.9, severity: 1 })).floors[0].cost,
+  ])
+    expect((await costOf(crawled)).estimate).toBeCloseTo((await costOf(clean)).estimate, 6);
+});
+
 test("a re-ranking, by hand", async () => {
   // A click at rank 2 that moves to the top counts twice, and one that moves the other way counts half.
   const files = [

@@ -1,7 +1,7 @@
 import { type Refusal, refuse } from "@feedaudit/contract";
-import { type Survey, TallyBuilder } from "@feedaudit/logs";
+import type { Survey } from "@feedaudit/logs";
 import type { Exposure, FeedEnds } from "@feedaudit/offpolicy";
-import type { Fold, Folded, LogHandle, Needs, Source } from "@feedaudit/read";
+import { type Fold, type Folded, type LogHandle, type Needs, type Source, surveyRows } from "@feedaudit/read";
 import { type ClickBasis, clickBasis, withWayThrough } from "../../exposure/basis";
 import { ClickFall } from "../../exposure/click-fall";
 import { readersForMoves } from "../../exposure/gated-readers";
@@ -57,6 +57,15 @@ function forReward(exposure: Exposure | Refusal, { reward }: EvaluateOptions): E
   return ignoresTrust ? { ...exposure, forClicks: undefined } : exposure;
 }
 
+interface CheckedGroup {
+  group: ComparedGroup;
+  fall: ClickFall;
+}
+
+interface MaybeSurveyed extends Folded<CheckedGroup> {
+  groups: (Folded<CheckedGroup>["groups"][number] & { survey?: Survey })[];
+}
+
 async function underGivenExposure(
   log: LogHandle,
   options: EvaluateOptions,
@@ -69,37 +78,33 @@ async function underGivenExposure(
     if (length || exposure?.status !== "ok") return length;
     return exposure.assumptions.some(({ code }) => code === "length-scrolled") ? "scrolled" : "served";
   });
-  const read = (
-    extra: Needs,
-  ): Promise<Folded<{ group: ComparedGroup; tally?: TallyBuilder; fall: ClickFall }>> =>
-    log.fold(
-      {
-        columns: { ...extra, ...fold.columns },
-        start: (key) => ({
-          group: fold.start(key),
-          tally: extra.item && new TallyBuilder(),
-          fall: new ClickFall({ severity, length, saved: saved?.(key) }),
-        }),
-        add({ group, tally, fall }, batch) {
-          fold.add(group, batch);
-          fall.add(batch);
-          tally?.add({ items: batch.items, ranks: batch.ranks, clicks: batch.clicks });
-        },
+  const read = (extra: Needs): Promise<MaybeSurveyed> => {
+    const checked: Fold<CheckedGroup> = {
+      columns: { ...extra, ...fold.columns },
+      start: (key) => ({
+        group: fold.start(key),
+        fall: new ClickFall({ severity, length, saved: saved?.(key) }),
+      }),
+      add({ group, fall }, batch) {
+        fold.add(group, batch);
+        fall.add(batch);
       },
-      { alsoRead: rankers.alsoRead, feedHashes: true, queryTexts: true },
-    );
-  // Items and clicks serve only the check for a fitted target. Where they cannot be read, the result says that it did not run.
+    };
+    const pass = { alsoRead: rankers.alsoRead, feedHashes: true, queryTexts: true };
+    return extra.item ? surveyRows(log, checked, { ...pass, keepCrawlers: force }) : log.fold(checked, pass);
+  };
+  // Items and clicks serve only to find crawlers and a fitted target. Where they cannot be read, the result says that it was not checked.
   const folded = await withIfReadable({ item: "required", click: "required" }, read);
-  return reportGroups(folded, ({ key, state: { group, tally, fall } }) => {
+  return reportGroups(folded, ({ key, state: { group, fall }, survey }) => {
     group.checkRanks(options, folded.source);
     const exposure = saved && forReward(saved(key), options);
-    const cells = tally?.finish().cells;
+    const cells = survey?.tally.cells;
     const compared = group.comparison.finish({ severity, exposure, force, cells });
     return rankersResult(compared, {
       ...folded,
       names: rankers.names,
       unscored: group.unscored,
-      isChecked: tally !== undefined,
+      isChecked: survey !== undefined,
       doubts: fall.doubts(cells),
     });
   });

@@ -1,9 +1,9 @@
 import { type Refusal, refuse } from "@feedaudit/contract";
-import type { Batch, LogHandle, PassOptions, Source } from "@feedaudit/read";
+import { type Batch, type LogHandle, type PassOptions, type Source, surveyRows } from "@feedaudit/read";
 import { type Weighting, weightingOf } from "../../exposure/attention";
 import { auditedBasis, type Basis, type ClickBasis, clickBasis } from "../../exposure/basis";
 import { type BasisOptions, givenBasis } from "../../exposure/node/given-basis";
-import { surveyedFeeds } from "../../exposure/node/read-again";
+import { surveyedFeeds, withIfReadable } from "../../exposure/node/read-again";
 import { noFold, surveyForExposure } from "../../exposure/node/survey-log";
 
 /** What a group's floors are held to, and what moves its clicks to other ranks. */
@@ -30,11 +30,21 @@ function floorBasis(basis: Basis): FloorBasis | Refusal {
   return isScrolled ? SCROLLED : { ...weighting, clicks: clickBasis(basis) };
 }
 
-/** Unless exposure is given, this is a pass over the log, behind the audit's gates. */
+/** A crawler's clicks at deep ranks would count many times over in a cost. A log without items or clicks is left whole. */
+function findCrawlers(log: LogHandle, { force }: BasisOptions): Promise<Bases["surveyed"]> {
+  return withIfReadable({ item: "required", click: "required" }, async (extra) => {
+    if (force || !extra.item) return undefined;
+    const surveyed = await surveyRows(log, noFold({ ...extra, feed: "required", rank: "required" }));
+    if (surveyed.groups.every(({ survey }) => !survey.leftOut)) return undefined;
+    return { source: surveyed.source, pass: { sameItems: true }, kept: surveyedFeeds(surveyed) };
+  });
+}
+
+/** A pass over the log. Unless exposure is given, it is behind the audit's gates. */
 export async function findBases(log: LogHandle, options: BasisOptions): Promise<Bases> {
   const { randomised, plannedRank } = options;
   const given = await givenBasis(options);
-  if (given) return { of: (key) => floorBasis(given(key)) };
+  if (given) return { of: (key) => floorBasis(given(key)), surveyed: await findCrawlers(log, options) };
   // A random order owes nothing to the score.
   const gates = randomised || plannedRank !== undefined ? { ...options, score: undefined } : options;
   const surveyed = await surveyForExposure(log, gates, noFold());
