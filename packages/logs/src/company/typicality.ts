@@ -48,25 +48,31 @@ function findCommonRows({ feedOffsets, items }: ComparedRows, numberOf: Int16Arr
   return common;
 }
 
-/** How often each pair of common items was served together, at `higher × size + lower`. */
+/** Used again by every call. A log may have a thousand small groups, and fresh memory costs more than their sums. */
+let pairTable: Float64Array | undefined;
+
+/** How often each pair of common items was served together. It lasts until the next call. */
 function countPairs({ numbers, ends }: CommonRows, size: number): Float64Array {
-  const together = new Float64Array(size * size);
+  pairTable ??= new Float64Array(pairOf(COMMON_ITEMS, 0));
+  const together = pairTable.fill(0, 0, pairOf(size, 0));
   for (let feed = 0, start = 0; feed < ends.length; start = ends[feed++]) {
     for (let one = start + 1; one < ends[feed]; one++)
-      for (let other = start; other < one; other++) together[pairOf(numbers[one], numbers[other], size)]++;
+      for (let other = start; other < one; other++) together[pairOf(numbers[one], numbers[other])]++;
   }
   return together;
 }
 
-function pairOf(one: number, other: number, size: number): number {
-  return Math.max(one, other) * size + Math.min(one, other);
+/** A pair's place in a triangle that has a row for each higher number. */
+function pairOf(one: number, other: number): number {
+  const higher = Math.max(one, other);
+  return ((higher * (higher + 1)) >> 1) + Math.min(one, other);
 }
 
 /** Turns the count of each pair that was met into a log ratio, which leaves out the feed that is being judged. */
 function takeLogRatios(together: Float64Array, counts: number[], { pairs, topRows }: CommonRows): void {
-  for (let one = 0, size = counts.length; one < size; one++) {
-    together[one * size + one] = 0;
-    for (let other = 0, at = one * size; other < one; other++, at++) {
+  for (let one = 0; one < counts.length; one++) {
+    together[pairOf(one, one)] = 0;
+    for (let other = 0, at = pairOf(one, 0); other < one; other++, at++) {
       if (together[at] === 0) continue;
       const byChance = (counts[one] * counts[other] * pairs) / (topRows * topRows);
       together[at] = Math.log((together[at] - 1 + PRIOR_PAIRS) / (byChance + PRIOR_PAIRS));
@@ -74,16 +80,11 @@ function takeLogRatios(together: Float64Array, counts: number[], { pairs, topRow
   }
 }
 
-function sumPairs(
-  { rows, numbers, ends }: CommonRows,
-  logRatios: Float64Array,
-  size: number,
-  into: Float64Array,
-): void {
+function sumPairs({ rows, numbers, ends }: CommonRows, logRatios: Float64Array, into: Float64Array): void {
   for (let feed = 0, start = 0; feed < ends.length; start = ends[feed++]) {
     for (let one = start + 1; one < ends[feed]; one++) {
       for (let other = start; other < one; other++) {
-        const logRatio = logRatios[pairOf(numbers[one], numbers[other], size)];
+        const logRatio = logRatios[pairOf(numbers[one], numbers[other])];
         into[rows[one]] += logRatio;
         into[rows[other]] += logRatio;
       }
@@ -100,6 +101,6 @@ export function typicalityOf(rows: ComparedRows): Float64Array {
   const common = findCommonRows(rows, numberCommon(rows, counts));
   const together = countPairs(common, counts.length);
   takeLogRatios(together, counts, common);
-  sumPairs(common, together, counts.length, rows.scratch.fill(0));
+  sumPairs(common, together, rows.scratch.fill(0));
   return rows.scratch;
 }
