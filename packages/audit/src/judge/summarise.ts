@@ -1,4 +1,4 @@
-import type { Assumption } from "@feedaudit/contract";
+import { type Assumption, type Refusal, refuse } from "@feedaudit/contract";
 import { checkClickFilter, type Survey } from "@feedaudit/logs";
 import { clicksPerLook } from "./clicks-per-look";
 import type { JudgedList } from "./judged-list";
@@ -20,11 +20,18 @@ export type LogFacts = Pick<JudgmentSummary, "impressions" | "clicks" | "clicksP
   doubts?: Assumption[];
 };
 
+/** No curve makes up for unclicked rows that are missing, so this holds under a given one too. */
+export function refuseThinned({ tally: { profiles, cells } }: Survey): Refusal | undefined {
+  const filter = profiles && checkClickFilter(profiles, cells);
+  if (filter?.verdict !== "filtered-on-clicks" || filter.minClicks > 0) return undefined;
+  return refuse(filter.verdict, filter.message);
+}
+
 export function logFacts(survey: Survey, { source, basis }: Looks): LogFacts {
   const { tally } = survey;
   const { impressions, clicks } = tally.totals;
   const { profiles } = tally;
-  const filter = profiles && checkClickFilter(profiles);
+  const filter = profiles && checkClickFilter(profiles, tally.cells);
   if (!profiles || filter?.status !== "ok" || filter.minClicks === 0) {
     const perLook = clicksPerLook({ survey, looks: source, isShared: basis.source === "saved" });
     return { impressions, clicks, clicksPerLook: perLook };

@@ -68,7 +68,7 @@ export function checkLog(options: CheckOptions): LogChecks {
   }
 
   const exchangeability = testExchangeability(profiles, alpha);
-  const clickFilter = checkClickFilter(profiles);
+  const clickFilter = checkClickFilter(profiles, cells);
   const gate = (length === "served" ? orderGate(exchangeability) : undefined) ?? filterGate(clickFilter);
   const company = gate ?? tally.company ?? refuse("counts-missing", COMPANY_MISSING);
   const guarded = <Test extends Form | Examination>(test: () => Test | FormRefusal): Test | FormRefusal => {

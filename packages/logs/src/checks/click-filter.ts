@@ -1,19 +1,23 @@
-import type { FeedProfiles } from "../tally/tally";
+import type { Cells, FeedProfiles } from "../tally/tally";
 import { sum } from "../tally/totals";
+import { areRowsThinned } from "./thinned-rows";
 
-/** Whether click-free feeds were removed from the log. */
+/** Whether click-free feeds, or unclicked rows, were removed from the log. */
 export interface ClickFilter {
   status: "ok";
   verdict: "unfiltered" | "filtered-on-clicks";
   clickFreeFeeds: number;
   /** `feeds × exp(−mean clicks per feed)`: what independent clicks would leave. */
   expectedClickFreeFeeds: number;
-  /** The clicks that a feed needed to be kept: 0, 1, or 2 for two or more. */
+  /** The clicks that a feed needed to be kept: 1, or 2 for two or more. It is 0 where feeds were kept, whole or not. */
   minClicks: 0 | 1 | 2;
   /** A number of clicks, 2 or more, that many feeds reach and hardly any pass, as under a budget. */
   clickLimit?: number;
   message: string;
 }
+
+const THINNED =
+  "Feeds skip ranks just as if every clicked row had been kept and the others sampled, which distorts click rates. Export every served row. If rows were chosen by their item and not their click, pass `force`.";
 
 /** Finding none when this many are expected has a chance of exp(−10), or 1 in 22,000. */
 const SUSPICIOUS = 10;
@@ -43,7 +47,7 @@ function findClickLimit({ lengths, clickCounts, feeds }: FeedProfiles): number |
 }
 
 /** A feed's click count is a collider: selecting on it makes independent clicks look like a cascade. */
-export function checkClickFilter(profiles: FeedProfiles): ClickFilter {
+export function checkClickFilter(profiles: FeedProfiles, cells: Cells): ClickFilter {
   const { clickCounts, feeds } = profiles;
   const feedsWith = (clicks: number): number =>
     sum(feeds.filter((_, profile) => clickCounts[profile] === clicks));
@@ -52,6 +56,8 @@ export function checkClickFilter(profiles: FeedProfiles): ClickFilter {
   const expectedClickFreeFeeds = allFeeds * Math.exp(-meanClicks);
   const clickLimit = findClickLimit(profiles);
   const counts = { clickFreeFeeds, expectedClickFreeFeeds, ...(clickLimit && { clickLimit }) };
+  if (areRowsThinned(cells, profiles))
+    return { status: "ok", verdict: "filtered-on-clicks", ...counts, minClicks: 0, message: THINNED };
   const strays = clickFreeFeeds + oneClickFeeds === allFeeds ? STRAYS_WITH_ONE_CLICK : STRAYS;
   if (
     expectedClickFreeFeeds < SUSPICIOUS ||

@@ -87,6 +87,7 @@ export function filterGate({ clickFilter, log }: Checks): Refusal<"filtered-on-c
     );
   }
   if (clickFilter.status === "refused" || clickFilter.verdict !== "filtered-on-clicks") return undefined;
+  if (clickFilter.minClicks === 0) return refuse("filtered-on-clicks", clickFilter.message);
   const remedy =
     clickFilter.minClicks === 2
       ? "Feeds with one click are missing too, which no fit can allow for. Export those as well."

@@ -8,7 +8,7 @@ import { noFold, surveyForExposure } from "../../exposure/node/survey-log";
 import { type JudgedList, listJudgments } from "../judged-list";
 import type { Looks } from "../looks";
 import { type Pairs, pairNumbers, pairsOf, pick } from "../pairs";
-import { type LogFacts, logFacts } from "../summarise";
+import { type LogFacts, logFacts, refuseThinned } from "../summarise";
 import type { JudgeOptions } from "./options";
 
 export const JUDGED_ROLES: Needs = {
@@ -70,7 +70,7 @@ async function surveyGroups(log: LogHandle, options: JudgeOptions, looksOf: Look
   for (const { key, survey, itemTexts = [] } of surveyed.groups) {
     const { tally, sample, leftOut } = survey;
     const { items, ranks, impressions, clicks } = tally.cells;
-    const looks = await looksOf(key, survey, source);
+    const looks = (!options.force && refuseThinned(survey)) || (await looksOf(key, survey, source));
     const outcome: Surveyed["groups"][number]["outcome"] =
       looks.status === "refused"
         ? looks
