@@ -4,6 +4,7 @@ import { diversity } from "./diversity.mjs";
 import { flaws, sound } from "./flaws.mjs";
 import { groups } from "./groups.mjs";
 import { printTable, requested } from "./measure.mjs";
+import { missing } from "./missing-rows.mjs";
 import { plans } from "./plans.mjs";
 import { policies } from "./policies.mjs";
 import { budget, severity } from "./position-bias.mjs";
@@ -25,6 +26,7 @@ const tables = {
   fitted,
   sound,
   flaws,
+  missing,
   readers,
   clicked,
   plans,
