@@ -1,6 +1,6 @@
 import { Judge, type JudgedRows } from "@feedaudit/clickmodels";
 import type { Refusal } from "@feedaudit/contract";
-import type { Cells, Log, Survey } from "@feedaudit/logs";
+import type { Cells, Survey } from "@feedaudit/logs";
 import { type LogHandle, type Needs, type PassOptions, queryParts, type Source } from "@feedaudit/read";
 import { ClickFall } from "../../exposure/click-fall";
 import { foldAgain } from "../../exposure/node/read-again";
@@ -33,8 +33,8 @@ interface GroupedLog<Outcome> {
   pass: PassOptions;
 }
 
-type Surveyed = GroupedLog<{ pairs: Pairs; cells?: Cells; feeds?: Log }>;
-type Evidence = GroupedLog<{ pairs: Pairs; judge: Judge; isFilled: boolean }>;
+type Surveyed = GroupedLog<{ pairs: Pairs; cells?: Cells }>;
+type Evidence = GroupedLog<{ pairs: Pairs; judge: Judge }>;
 export type JudgedLog = GroupedLog<{ list: JudgedList }>;
 
 /** A judge takes scratch memory in proportion to a batch. */
@@ -43,10 +43,6 @@ const BATCH_CELLS = 2 ** 16;
 function idsFor(pairs: Pairs, numbers: Uint32Array): Pick<JudgedRows, "items" | "queries"> {
   const items = pairNumbers(pairs, numbers);
   return { items, ...(pairs.hasQueries && { queries: pick(pairs.queryOf, items) }) };
-}
-
-function addFeeds(judge: Judge, pairs: Pairs, { feedOffsets, items, ranks, clicks }: Log): void {
-  judge.add({ feedOffsets, ranks, clicks, ...idsFor(pairs, items) });
 }
 
 function addCells(judge: Judge, pairs: Pairs, { items, ranks, impressions, clicks }: Cells): void {
@@ -61,14 +57,14 @@ function addCells(judge: Judge, pairs: Pairs, { items, ranks, impressions, click
   }
 }
 
-/** Keeps of each survey only what fills a judge: counts under a curve, or under a model the sample if it is whole. */
+/** Keeps of each survey only the counts that fill a judge. Under a model of readers, counts will not do. */
 async function surveyGroups(log: LogHandle, options: JudgeOptions, looksOf: LooksOf): Promise<Surveyed> {
   const surveyed = await surveyForExposure(log, options, noFold(JUDGED_ROLES), { itemTexts: true });
   const { source, pass } = surveyed;
   options.onProgress?.({ stage: "estimating" });
   const groups: Surveyed["groups"] = [];
   for (const { key, survey, itemTexts = [] } of surveyed.groups) {
-    const { tally, sample, leftOut } = survey;
+    const { tally, leftOut } = survey;
     const { items, ranks, impressions, clicks } = tally.cells;
     const looks = (!options.force && refuseThinned(survey)) || (await looksOf(key, survey, source));
     const outcome: Surveyed["groups"][number]["outcome"] =
@@ -80,7 +76,6 @@ async function surveyGroups(log: LogHandle, options: JudgeOptions, looksOf: Look
             facts: { ...logFacts(survey, looks), doubts: new ClickFall(options).add(tally.cells).doubts() },
             pairs: pairsOf(itemTexts, queryParts(source.columns.item ?? [])),
             cells: looks.source.model ? undefined : { items, ranks, impressions, clicks },
-            feeds: looks.source.model && sample?.share === 1 ? sample : undefined,
           };
     groups.push({ key, survey: { leftOut }, outcome });
   }
@@ -90,16 +85,15 @@ async function surveyGroups(log: LogHandle, options: JudgeOptions, looksOf: Look
 function fillJudges(surveyed: Surveyed): Evidence {
   const groups = surveyed.groups.map(({ outcome, ...group }): Evidence["groups"][number] => {
     if (outcome.status === "refused") return { ...group, outcome };
-    const { pairs, cells, feeds, ...known } = outcome;
+    const { pairs, cells, ...known } = outcome;
     const judge = new Judge(known.looks.source);
     if (cells) addCells(judge, pairs, cells);
-    if (feeds) addFeeds(judge, pairs, feeds);
-    return { ...group, outcome: { ...known, pairs, judge, isFilled: Boolean(cells ?? feeds) } };
+    return { ...group, outcome: { ...known, pairs, judge } };
   });
   return { ...surveyed, groups };
 }
 
-/** Each group's clicks and looks. It takes one pass, and a second for a long log whose looks depend on the rows above. */
+/** Each group's clicks and looks. It takes one pass, and a second where looks depend on the rows above. */
 export async function gatherEvidence(
   log: LogHandle,
   options: JudgeOptions,
@@ -108,7 +102,7 @@ export async function gatherEvidence(
   const evidence = fillJudges(await surveyGroups(log, options, looksOf));
   const waiting = new Map(
     evidence.groups.flatMap(({ key, outcome }) =>
-      outcome.status === "ok" && !outcome.isFilled ? [[key, outcome]] : [],
+      outcome.status === "ok" && outcome.looks.source.model ? [[key, outcome]] : [],
     ),
   );
   if (waiting.size === 0) return evidence;
@@ -121,7 +115,8 @@ export async function gatherEvidence(
         const group = waiting.get(key);
         return group && Object.assign(group, { judge: new Judge(group.looks.source) });
       },
-      add: (group, batch) => group && addFeeds(group.judge, group.pairs, batch),
+      add: (group, { feedOffsets, items, ranks, clicks }) =>
+        group?.judge.add({ feedOffsets, ranks, clicks, ...idsFor(group.pairs, items) }),
     },
     evidence.pass,
   );
