@@ -2,6 +2,7 @@
 -- Export the whole result, as CSV or Parquet, then run: feedaudit audit FILE
 WITH feedaudit_text AS (
   -- The only step that names the log. Columns are read as text, so that any type will do.
+  -- The reader is whichever usual column the log has. Only how far readers differ leaves the warehouse.
   SELECT
     CAST('' AS STRING) AS group_key,
     COALESCE(TRIM(BOTH ' ' FROM CAST(`feed` AS STRING)), '') AS feed_1_text,
@@ -15,7 +16,9 @@ WITH feedaudit_text AS (
       WHEN TYPEOF(`item`) IN ('float', 'double') THEN 9007199254740992
     END AS item_1_limit,
     LOWER(COALESCE(TRIM(BOTH ' ' FROM CAST(`rank` AS STRING)), '')) AS rank_text,
-    LOWER(COALESCE(TRIM(BOTH ' ' FROM CAST(`click` AS STRING)), '')) AS click_text
+    LOWER(COALESCE(TRIM(BOTH ' ' FROM CAST(`click` AS STRING)), '')) AS click_text,
+    CAST(NULL AS STRING) AS `user_id`, CAST(NULL AS STRING) AS `userid`, CAST(NULL AS STRING) AS `reader_id`, CAST(NULL AS STRING) AS `readerid`, CAST(NULL AS STRING) AS `reader`, CAST(NULL AS STRING) AS `user_uuid`, CAST(NULL AS STRING) AS `useruuid`, CAST(NULL AS STRING) AS `user_hash`, CAST(NULL AS STRING) AS `userhash`, CAST(NULL AS STRING) AS `user_key`, CAST(NULL AS STRING) AS `userkey`, CAST(NULL AS STRING) AS `customer_id`, CAST(NULL AS STRING) AS `customerid`, CAST(NULL AS STRING) AS `member_id`, CAST(NULL AS STRING) AS `memberid`, CAST(NULL AS STRING) AS `account_id`, CAST(NULL AS STRING) AS `accountid`, CAST(NULL AS STRING) AS `visitor_id`, CAST(NULL AS STRING) AS `visitorid`, CAST(NULL AS STRING) AS `client_id`, CAST(NULL AS STRING) AS `clientid`, CAST(NULL AS STRING) AS `user_pseudo_id`, CAST(NULL AS STRING) AS `userpseudoid`, CAST(NULL AS STRING) AS `anonymous_id`, CAST(NULL AS STRING) AS `anonymousid`, CAST(NULL AS STRING) AS `anon_id`, CAST(NULL AS STRING) AS `anonid`, CAST(NULL AS STRING) AS `cookie_id`, CAST(NULL AS STRING) AS `cookieid`, CAST(NULL AS STRING) AS `device_id`, CAST(NULL AS STRING) AS `deviceid`,
+    TRIM(BOTH ' ' FROM COALESCE(CAST(`user_id` AS STRING), CAST(`userid` AS STRING), CAST(`reader_id` AS STRING), CAST(`readerid` AS STRING), CAST(`reader` AS STRING), CAST(`user_uuid` AS STRING), CAST(`useruuid` AS STRING), CAST(`user_hash` AS STRING), CAST(`userhash` AS STRING), CAST(`user_key` AS STRING), CAST(`userkey` AS STRING), CAST(`customer_id` AS STRING), CAST(`customerid` AS STRING), CAST(`member_id` AS STRING), CAST(`memberid` AS STRING), CAST(`account_id` AS STRING), CAST(`accountid` AS STRING), CAST(`visitor_id` AS STRING), CAST(`visitorid` AS STRING), CAST(`client_id` AS STRING), CAST(`clientid` AS STRING), CAST(`user_pseudo_id` AS STRING), CAST(`userpseudoid` AS STRING), CAST(`anonymous_id` AS STRING), CAST(`anonymousid` AS STRING), CAST(`anon_id` AS STRING), CAST(`anonid` AS STRING), CAST(`cookie_id` AS STRING), CAST(`cookieid` AS STRING), CAST(`device_id` AS STRING), CAST(`deviceid` AS STRING), '')) AS reader_text
   FROM `impressions` AS feedaudit_log
 ),
 parsed AS (
@@ -171,7 +174,8 @@ sample_shares AS (
 sampled AS (
   -- Whole feeds, chosen by a hash of their ids.
   SELECT
-    group_key, feed_1, item_1, served_rank, clicked,
+    group_key, feed_1, item_1, served_rank, clicked, shown, sample_share,
+    FIRST_VALUE(CASE WHEN LOWER(reader_text) NOT IN ('', 'na', 'n/a', 'nan', 'null', 'none', '<na>', CHR(92) || 'n') THEN (XXHASH64(reader_text) & 281474976710655) END) OVER (PARTITION BY group_key, feed_1 ORDER BY served_rank) AS reader_hash,
     ROW_NUMBER() OVER (PARTITION BY group_key, feed_1 ORDER BY served_rank) AS place,
     COUNT(*) OVER (PARTITION BY group_key, feed_1) AS feed_length,
     SUM(clicked) OVER (PARTITION BY group_key, feed_1) AS feed_clicks
@@ -181,7 +185,7 @@ sampled AS (
 sample_rows AS (
   -- Feeds are numbered, and ranks count from 1.
   SELECT
-    group_key, item_1, place, feed_length, clicked,
+    group_key, item_1, place, feed_length, clicked, reader_hash, sample_share,
     DENSE_RANK() OVER (ORDER BY group_key, feed_1) AS feed_number,
     served_rank + CASE WHEN MIN(served_rank) OVER () = 0 THEN 1 ELSE 0 END AS true_rank
   FROM sampled
@@ -203,7 +207,7 @@ item_ordered AS (
 coded AS (
   -- A top row with one of the 512 commonest items gets a code, which holds that item's count.
   SELECT
-    group_key, feed_number, item_number, place, true_rank, feed_length, clicked,
+    group_key, feed_number, item_number, place, true_rank, feed_length, clicked, reader_hash, sample_share,
     CASE WHEN place <= 10 AND item_top_rows > MAX(CASE WHEN item_number = 513 THEN item_top_rows ELSE 0 END) OVER (PARTITION BY group_key) THEN item_top_rows * 1024 + item_number END AS code,
     CAST(SUM(CASE WHEN place <= 10 THEN LEAST(feed_length, 10) - 1 ELSE 0 END) OVER (PARTITION BY group_key) AS DOUBLE) / POWER(SUM(CASE WHEN place <= 10 THEN 1 ELSE 0 END) OVER (PARTITION BY group_key), 2) AS pair_chance
   FROM item_ordered
@@ -227,7 +231,7 @@ with_codes AS (
 paired AS (
   -- A row with a code is paired with each top place. Any other row is kept once.
   SELECT
-    group_key, feed_number, item_number, place, true_rank, feed_length, clicked, code, pair_chance,
+    group_key, feed_number, item_number, place, true_rank, feed_length, clicked, reader_hash, sample_share, code, pair_chance,
     CASE
       WHEN other_place = 1 THEN code_1
       WHEN other_place = 2 THEN code_2
@@ -246,34 +250,38 @@ paired AS (
 pair_ratios AS (
   -- How much more often than by chance each pair is served together elsewhere.
   SELECT
-    group_key, feed_number, item_number, place, true_rank, feed_length, clicked,
+    group_key, feed_number, item_number, place, true_rank, feed_length, clicked, reader_hash, sample_share,
     CASE WHEN code <> other THEN LN((COUNT(*) OVER (PARTITION BY group_key, code, other) - 1 + 5) / (pair_chance * FLOOR(code / 1024) * FLOOR(other / 1024) + 5)) ELSE 0 END AS log_ratio
   FROM paired
 ),
 typical AS (
   -- Typicality: how usual a row's company is for its item. `one` makes what follows floating-point.
   SELECT
-    group_key, feed_number, item_number, place, true_rank, feed_length, clicked,
+    group_key, feed_number, item_number, place, true_rank, feed_length, clicked, reader_hash, sample_share,
     SUM(log_ratio) AS typicality,
     CAST(1 AS DOUBLE) AS one
   FROM pair_ratios
-  GROUP BY group_key, feed_number, item_number, place, true_rank, feed_length, clicked
+  GROUP BY group_key, feed_number, item_number, place, true_rank, feed_length, clicked, reader_hash, sample_share
 ),
 with_items AS (
   -- Standing: how high a row's item is served elsewhere. A row draws about 1 / rank of a look.
+  -- What a severity expects of each row, and how deep the row is for its item.
   SELECT
     *,
     (SUM((0.5 - (one * place - 0.5) / feed_length)) OVER (PARTITION BY group_key, item_number) - (0.5 - (one * place - 0.5) / feed_length)) / (SUM(one) OVER (PARTITION BY group_key, item_number) - 1 + 2) AS standing,
     SUM(true_rank) OVER (PARTITION BY group_key, item_number) AS item_rank_sum,
     SUM(one * clicked) OVER (PARTITION BY group_key, item_number) / SUM(one / true_rank) OVER (PARTITION BY group_key, item_number) AS item_appeal,
-    LN(one * true_rank) - SUM(LN(one * true_rank) / true_rank) OVER (PARTITION BY group_key, item_number) / SUM(one / true_rank) OVER (PARTITION BY group_key, item_number) AS log_rank_offset
+    LN(one * true_rank) - SUM(LN(one * true_rank) / true_rank) OVER (PARTITION BY group_key, item_number) / SUM(one / true_rank) OVER (PARTITION BY group_key, item_number) AS log_rank_offset,
+    SUM(clicked) OVER (PARTITION BY group_key, item_number) * POWER(one * true_rank, -1) / SUM(POWER(one * true_rank, -1)) OVER (PARTITION BY group_key, item_number) AS clicked_expected_0,
+    LN(one * true_rank) - SUM(POWER(one * true_rank, -1) * LN(one * true_rank)) OVER (PARTITION BY group_key, item_number) / SUM(POWER(one * true_rank, -1)) OVER (PARTITION BY group_key, item_number) AS clicked_offset_0
   FROM typical
 ),
-covariates_1 AS (
+with_standing AS (
   -- The standing of a row's neighbours, and of the top other rows, its rivals.
   -- Feeds are parted in two by what they served.
   -- The set of items that a feed served, in whatever order.
   -- Items fall into clusters by their counts, not their ids.
+  -- A step of Newton's method for that severity.
   SELECT
     *,
     (COALESCE(LAG(standing, 1) OVER (PARTITION BY feed_number ORDER BY place), 0) + COALESCE(LEAD(standing, 1) OVER (PARTITION BY feed_number ORDER BY place), 0)) / 1
@@ -284,13 +292,15 @@ covariates_1 AS (
     MOD(MOD(SUM(true_rank * MOD(item_rank_sum, 1009)) OVER (PARTITION BY feed_number), 1009), 2) AS half,
     1.5 * SUM(one / true_rank) OVER (PARTITION BY group_key) / GREATEST(1, SUM(clicked) OVER (PARTITION BY group_key)) AS prior_looks,
     SUM(CAST((XXHASH64(CAST(item_number AS STRING)) & 281474976710655) AS DECIMAL(20, 0))) OVER (PARTITION BY feed_number) AS item_set,
-    MOD(item_rank_sum, 32) AS item_cluster
+    MOD(item_rank_sum, 32) AS item_cluster,
+    LEAST(5, GREATEST(-2, 1 - SUM((clicked - clicked_expected_0) * clicked_offset_0) OVER (PARTITION BY group_key) / (1 + SUM(clicked_expected_0 * POWER(clicked_offset_0, 2)) OVER (PARTITION BY group_key)))) AS clicked_severity_1
   FROM with_items
 ),
-covariates_2 AS (
+with_rivals AS (
   -- Rivals are compared within item and feed length.
   -- An item's appeal is learnt on the other half.
   -- A part is the rows of one cell in one set.
+  -- What a severity expects of each row, and how deep the row is for its item.
   SELECT
     *,
     rivals - AVG(rivals) OVER (PARTITION BY group_key, item_number, feed_length) AS rival_offset,
@@ -301,21 +311,26 @@ covariates_2 AS (
     SUM(clicked) OVER (PARTITION BY group_key, item_number, true_rank, feed_length, item_set) AS part_clicks,
     SUM(one) OVER (PARTITION BY group_key, item_number, true_rank, feed_length, item_set) / SUM(one) OVER (PARTITION BY group_key, item_number, true_rank, feed_length) * SUM(clicked) OVER (PARTITION BY group_key, item_number, true_rank, feed_length) AS part_expected,
     1 - SUM(one) OVER (PARTITION BY group_key, item_number, true_rank, feed_length, item_set) / SUM(one) OVER (PARTITION BY group_key, item_number, true_rank, feed_length) AS part_rest,
-    (SUM(one) OVER (PARTITION BY group_key, item_number, true_rank, feed_length) - SUM(clicked) OVER (PARTITION BY group_key, item_number, true_rank, feed_length)) / GREATEST(1, SUM(one) OVER (PARTITION BY group_key, item_number, true_rank, feed_length) - 1) AS cell_misses
-  FROM covariates_1
+    (SUM(one) OVER (PARTITION BY group_key, item_number, true_rank, feed_length) - SUM(clicked) OVER (PARTITION BY group_key, item_number, true_rank, feed_length)) / GREATEST(1, SUM(one) OVER (PARTITION BY group_key, item_number, true_rank, feed_length) - 1) AS cell_misses,
+    SUM(clicked) OVER (PARTITION BY group_key, item_number) * POWER(one * true_rank, -clicked_severity_1) / SUM(POWER(one * true_rank, -clicked_severity_1)) OVER (PARTITION BY group_key, item_number) AS clicked_expected_1,
+    LN(one * true_rank) - SUM(POWER(one * true_rank, -clicked_severity_1) * LN(one * true_rank)) OVER (PARTITION BY group_key, item_number) / SUM(POWER(one * true_rank, -clicked_severity_1)) OVER (PARTITION BY group_key, item_number) AS clicked_offset_1
+  FROM with_standing
 ),
-covariates_3 AS (
+with_appeal_above AS (
   -- The clicks that the rows above would be expected to draw.
   -- A part counts if sets recur, and if its clicks vary enough.
+  -- A step of Newton's method for that severity.
   SELECT
     *,
     COALESCE(SUM(appeal / true_rank) OVER (PARTITION BY feed_number ORDER BY place ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS appeal_above,
     CASE WHEN 3 * SUM(CASE WHEN place = 1 AND set_rows > feed_length THEN 1 ELSE 0 END) OVER (PARTITION BY group_key) >= SUM(CASE WHEN place = 1 THEN 1 ELSE 0 END) OVER (PARTITION BY group_key)
-      AND part_expected * part_rest * cell_misses > CAST(2.000000001 AS DOUBLE) THEN part_expected * part_rest * cell_misses END AS part_variance
-  FROM covariates_2
+      AND part_expected * part_rest * cell_misses > CAST(2.000000001 AS DOUBLE) THEN part_expected * part_rest * cell_misses END AS part_variance,
+    LEAST(5, GREATEST(-2, clicked_severity_1 - SUM((clicked - clicked_expected_1) * clicked_offset_1) OVER (PARTITION BY group_key) / (1 + SUM(clicked_expected_1 * POWER(clicked_offset_1, 2)) OVER (PARTITION BY group_key)))) AS clicked_severity_2
+  FROM with_rivals
 ),
 in_cells AS (
   -- Each covariate's mean and spread, and the click rate, in the row's cell.
+  -- What a severity expects of each row, and how deep the row is for its item.
   SELECT
     *,
     SUM(one) OVER (PARTITION BY group_key, item_number, true_rank, feed_length) AS neighbours_rows,
@@ -329,11 +344,14 @@ in_cells AS (
     SUM(one) OVER (PARTITION BY group_key, item_number, true_rank, feed_length, half) AS appeal_above_rows,
     AVG(one * clicked) OVER (PARTITION BY group_key, item_number, true_rank, feed_length, half) AS appeal_above_rate,
     AVG(appeal_above) OVER (PARTITION BY group_key, item_number, true_rank, feed_length, half) AS appeal_above_mean,
-    AVG(appeal_above * appeal_above) OVER (PARTITION BY group_key, item_number, true_rank, feed_length, half) - POWER(AVG(appeal_above) OVER (PARTITION BY group_key, item_number, true_rank, feed_length, half), 2) AS appeal_above_spread
-  FROM covariates_3
+    AVG(appeal_above * appeal_above) OVER (PARTITION BY group_key, item_number, true_rank, feed_length, half) - POWER(AVG(appeal_above) OVER (PARTITION BY group_key, item_number, true_rank, feed_length, half), 2) AS appeal_above_spread,
+    SUM(clicked) OVER (PARTITION BY group_key, item_number) * POWER(one * true_rank, -clicked_severity_2) / SUM(POWER(one * true_rank, -clicked_severity_2)) OVER (PARTITION BY group_key, item_number) AS clicked_expected_2,
+    LN(one * true_rank) - SUM(POWER(one * true_rank, -clicked_severity_2) * LN(one * true_rank)) OVER (PARTITION BY group_key, item_number) / SUM(POWER(one * true_rank, -clicked_severity_2)) OVER (PARTITION BY group_key, item_number) AS clicked_offset_2
+  FROM with_appeal_above
 ),
 compared AS (
   -- Each row's share of the excess and its variance, where both the covariate and the clicks vary.
+  -- A step of Newton's method for that severity.
   SELECT
     *,
     CASE WHEN neighbours_rate > 0 AND neighbours_rate < 1 AND neighbours_spread > 1e-10 * (1 + POWER(neighbours_mean, 2)) THEN one * clicked ELSE 0 END AS neighbours_clicks,
@@ -347,11 +365,13 @@ compared AS (
     CASE WHEN appeal_above_rate > 0 AND appeal_above_rate < 1 AND appeal_above_spread > 1e-10 * (1 + POWER(appeal_above_mean, 2)) THEN one * clicked ELSE 0 END AS appeal_above_clicks,
     CASE WHEN appeal_above_rate > 0 AND appeal_above_rate < 1 AND appeal_above_spread > 1e-10 * (1 + POWER(appeal_above_mean, 2)) THEN clicked * (appeal_above - appeal_above_mean) ELSE 0 END AS appeal_above_excess,
     CASE WHEN appeal_above_rate > 0 AND appeal_above_rate < 1 AND appeal_above_spread > 1e-10 * (1 + POWER(appeal_above_mean, 2)) THEN appeal_above_spread * appeal_above_rate * (1 - appeal_above_rate) * appeal_above_rows / (appeal_above_rows - 1) ELSE 0 END AS appeal_above_variance,
-    (appeal_above - appeal_above_mean) * (clicked - appeal_above_rate) AS appeal_above_residual
+    (appeal_above - appeal_above_mean) * (clicked - appeal_above_rate) AS appeal_above_residual,
+    LEAST(5, GREATEST(-2, clicked_severity_2 - SUM((clicked - clicked_expected_2) * clicked_offset_2) OVER (PARTITION BY group_key) / (1 + SUM(clicked_expected_2 * POWER(clicked_offset_2, 2)) OVER (PARTITION BY group_key)))) AS clicked_severity_3
   FROM in_cells
 ),
 clustered AS (
   -- The same for the row's whole item and feed, whose rows may err together.
+  -- What a severity expects of each row, and how deep the row is for its item.
   SELECT
     *,
     SUM(neighbours_excess) OVER (PARTITION BY group_key, item_number) AS neighbours_item_excess,
@@ -362,13 +382,27 @@ clustered AS (
     SUM(typicality_residual) OVER (PARTITION BY feed_number) AS typicality_feed_residual,
     SUM(appeal_above_excess) OVER (PARTITION BY group_key, item_number) AS appeal_above_item_excess,
     SUM(appeal_above_variance) OVER (PARTITION BY group_key, item_number) AS appeal_above_item_variance,
-    SUM(appeal_above_residual) OVER (PARTITION BY feed_number) AS appeal_above_feed_residual
+    SUM(appeal_above_residual) OVER (PARTITION BY feed_number) AS appeal_above_feed_residual,
+    SUM(clicked) OVER (PARTITION BY group_key, item_number) * POWER(one * true_rank, -clicked_severity_3) / SUM(POWER(one * true_rank, -clicked_severity_3)) OVER (PARTITION BY group_key, item_number) AS clicked_expected_3,
+    LN(one * true_rank) - SUM(POWER(one * true_rank, -clicked_severity_3) * LN(one * true_rank)) OVER (PARTITION BY group_key, item_number) / SUM(POWER(one * true_rank, -clicked_severity_3)) OVER (PARTITION BY group_key, item_number) AS clicked_offset_3
   FROM compared
+),
+by_reader AS (
+  -- Each row's pull on severity, and that of its feed and its reader.
+  -- An id behind most feeds stands for everyone who was not signed in.
+  SELECT
+    *,
+    (clicked - clicked_expected_3) * clicked_offset_3 AS clicked_score,
+    SUM((clicked - clicked_expected_3) * clicked_offset_3) OVER (PARTITION BY feed_number) AS clicked_of_feed,
+    SUM((clicked - clicked_expected_3) * clicked_offset_3) OVER (PARTITION BY group_key, reader_hash) AS clicked_of_reader,
+    SUM(POWER((clicked - clicked_expected_3) * clicked_offset_3, 2)) OVER (PARTITION BY group_key, reader_hash) AS clicked_reader_squares,
+    reader_hash IS NOT NULL AND SUM(CASE WHEN place = 1 THEN 1 ELSE 0 END) OVER (PARTITION BY group_key, reader_hash) BETWEEN 2 AND SUM(CASE WHEN place = 1 THEN 1 ELSE 0 END) OVER (PARTITION BY group_key) / 2 AS is_returning
+  FROM clustered
 ),
 summed AS (
   -- The sums for each group, and for each of its clusters and ranks.
   SELECT
-    group_key, item_cluster, true_rank,
+    group_key, item_cluster, true_rank, COUNT(reader_hash) AS reader_rows,
     SUM(one * clicked) AS sum_clicks,
     SUM(log_rank_offset * log_rank_offset * item_appeal / true_rank) AS sum_rank_spread,
     SUM(neighbours_excess) AS sum_neighbours_excess,
@@ -400,8 +434,12 @@ summed AS (
     SUM(CASE WHEN part_variance IS NOT NULL THEN part_rest * (2 + 1 / part_variance) / part_rows ELSE 0 END) AS sum_context_variance,
     SUM(CASE WHEN part_variance IS NOT NULL THEN POWER(part_expected * part_rest, 2) / part_variance / part_rows ELSE 0 END) AS sum_context_sensitivity,
     SUM(clicked * rival_offset) AS sum_rivals_sums,
-    SUM(clicked * POWER(rival_offset, 2)) AS sum_rivals_squares
-  FROM clustered
+    SUM(clicked * POWER(rival_offset, 2)) AS sum_rivals_squares,
+    SUM(clicked_score * clicked_of_feed) / GREATEST(SUM(POWER(clicked_score, 2)), 1e-9) AS sum_readers_clicks_within_feeds,
+    (SUM(CASE WHEN is_returning THEN clicked_score * (clicked_of_reader - clicked_of_feed) ELSE 0 END) + LEAST(0.5, SUM(CASE WHEN is_returning THEN POWER(clicked_score, 2) * clicked_reader_squares ELSE 0 END) / POWER(GREATEST(SUM(POWER(clicked_score, 2)), 1e-9), 2)) * SUM(clicked_score * clicked_of_feed))
+      / (1 - LEAST(0.5, SUM(CASE WHEN is_returning THEN POWER(clicked_score, 2) * clicked_reader_squares ELSE 0 END) / POWER(GREATEST(SUM(POWER(clicked_score, 2)), 1e-9), 2))) / GREATEST(SUM(POWER(clicked_score, 2)), 1e-9) / LEAST(1, MAX(sample_share)) AS sum_readers_clicks_between_feeds,
+    SUM(CASE WHEN is_returning THEN POWER(clicked_score, 2) * clicked_reader_squares ELSE 0 END) / POWER(GREATEST(SUM(POWER(clicked_score, 2)), 1e-9), 2) AS sum_readers_clicks_concentration
+  FROM by_reader
   GROUP BY GROUPING SETS ((group_key), (group_key, item_cluster, true_rank))
 ),
 listed AS (
@@ -442,19 +480,16 @@ listed AS (
       WHEN label = 'context.sensitivity' THEN sum_context_sensitivity
       WHEN label = 'rivals.sums' THEN sum_rivals_sums
       WHEN label = 'rivals.squares' THEN sum_rivals_squares
+      WHEN label = 'readers.clicks.withinFeeds' THEN sum_readers_clicks_within_feeds
+      WHEN label = 'readers.clicks.betweenFeeds' THEN sum_readers_clicks_between_feeds
+      WHEN label = 'readers.clicks.concentration' THEN sum_readers_clicks_concentration
     END AS sum_value
-  FROM summed CROSS JOIN (VALUES ('clicks'), ('rankSpread'), ('neighbours.excess'), ('neighbours.variance'), ('neighbours.clicks'), ('neighbours.excessSquares'), ('neighbours.excessVariances'), ('neighbours.varianceSquares'), ('neighbours.feedSquares'), ('neighbours.drift'), ('typicality.excess'), ('typicality.variance'), ('typicality.clicks'), ('typicality.excessSquares'), ('typicality.excessVariances'), ('typicality.varianceSquares'), ('typicality.feedSquares'), ('typicality.drift'), ('appealAbove.excess'), ('appealAbove.variance'), ('appealAbove.clicks'), ('appealAbove.excessSquares'), ('appealAbove.excessVariances'), ('appealAbove.varianceSquares'), ('appealAbove.feedSquares'), ('appealAbove.drift'), ('context.statistic'), ('context.mean'), ('context.variance'), ('context.sensitivity'), ('rivals.sums'), ('rivals.squares')) AS labels (label)
+  FROM summed CROSS JOIN (VALUES ('clicks'), ('rankSpread'), ('neighbours.excess'), ('neighbours.variance'), ('neighbours.clicks'), ('neighbours.excessSquares'), ('neighbours.excessVariances'), ('neighbours.varianceSquares'), ('neighbours.feedSquares'), ('neighbours.drift'), ('typicality.excess'), ('typicality.variance'), ('typicality.clicks'), ('typicality.excessSquares'), ('typicality.excessVariances'), ('typicality.varianceSquares'), ('typicality.feedSquares'), ('typicality.drift'), ('appealAbove.excess'), ('appealAbove.variance'), ('appealAbove.clicks'), ('appealAbove.excessSquares'), ('appealAbove.excessVariances'), ('appealAbove.varianceSquares'), ('appealAbove.feedSquares'), ('appealAbove.drift'), ('context.statistic'), ('context.mean'), ('context.variance'), ('context.sensitivity'), ('rivals.sums'), ('rivals.squares'), ('readers.clicks.withinFeeds'), ('readers.clicks.betweenFeeds'), ('readers.clicks.concentration')) AS labels (label)
   WHERE (label LIKE 'rivals.%') = (true_rank IS NOT NULL)
-),
-scaled AS (
-  -- A sum travels as 7 digits and a power of 10, which every file format keeps exactly.
-  SELECT
-    *,
-    CASE WHEN ABS(sum_value) >= 1e-9 THEN FLOOR(LOG10(ABS(sum_value) * 1.00000005)) - 6 ELSE 0 END AS sum_scale
-  FROM listed
+    AND (reader_rows > 0 OR label NOT LIKE 'readers.%')
 ),
 company AS (
-  -- The sums as rows of the result.
+  -- A sum travels as 7 digits and a power of 10, which every file format keeps exactly.
   SELECT
     'company' AS feedaudit_section, group_key, label,
     CAST(COALESCE(item_cluster, 0) AS BIGINT) AS item_number,
@@ -476,9 +511,9 @@ company AS (
     CAST(0 AS BIGINT) AS blank_displays,
     CAST(0 AS BIGINT) AS at_rank_zero,
     CAST(0 AS BIGINT) AS at_rank_one,
-    CAST(CASE WHEN ABS(sum_value) >= 1e-9 THEN ROUND(sum_value / POWER(10, sum_scale)) ELSE 0 END AS BIGINT) AS sum_digits,
-    CAST(sum_scale AS BIGINT) AS sum_exponent
-  FROM scaled
+    CAST(CASE WHEN ABS(sum_value) >= 1e-9 THEN ROUND(sum_value / POWER(10, FLOOR(LOG10(ABS(sum_value) * 1.00000005)) - 6)) ELSE 0 END AS BIGINT) AS sum_digits,
+    CAST(CASE WHEN ABS(sum_value) >= 1e-9 THEN FLOOR(LOG10(ABS(sum_value) * 1.00000005)) - 6 ELSE 0 END AS BIGINT) AS sum_exponent
+  FROM listed
   WHERE true_rank IS NULL OR (ABS(sum_value) >= 1e-9 AND group_clicks >= 0)
 ),
 together AS (

@@ -31,6 +31,7 @@ const CASES = [
     title: "a threshold and a condition",
     options: { ...everything, minDisplayed: 1.5, where: "label <> '007' -- why" },
   },
+  { title: "a named reader", options: { ...usual, reader: name.household } },
   { title: "suppression", options: { ...everything, suppress: 4 } },
   { title: "recurring sets of repeated items", options: { ...usual, item: [name.bucket] } },
   {

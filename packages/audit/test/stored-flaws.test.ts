@@ -1,5 +1,6 @@
 import { simulate, tallyLog } from "@feedaudit/logs";
 import { expect, test } from "vitest";
+import { writeDigest } from "../../read/src";
 import { openWarehouse } from "../../read/test/stored/duckdb-warehouse";
 import { auditLog, auditTally } from "../src";
 import { auditFiles, digestFiles } from "../src/node";
@@ -57,6 +58,15 @@ test("counts without the sums show those checks as untested", () => {
   expect(auditTally({ tally: tallyLog(personalised.log) }).flaws.company.reason).toBe("counts-missing");
 });
 
+test("counts that cannot show returning readers say so", async () => {
+  const { log } = flawed({ feeds: 1000 });
+  const unusual = rowsOf({ log }).map((row) => ({ ...row, who: row.feed % 20 }));
+  const assumes = ({ severity }) => severity.assumptions.some(({ code }) => code === "readers-unknown");
+  expect(assumes(auditTally({ tally: tallyLog(log) }))).toBe(true);
+  expect(assumes(await auditExport(unusual))).toBe(true);
+  expect(assumes(await auditExport(unusual, { reader: "who" }))).toBe(false);
+});
+
 test("a digest leaves crawlers out, and says so", async () => {
   const simulation = flawed({ crawlers: 0.01 });
   const audit = await auditFiles({ files: [await digestOf(simulation)] });
@@ -90,7 +100,7 @@ test.each([
   expectTruth(await auditExport(rows, Object.fromEntries(advice)));
 });
 
-test("readers who return widen a digest's interval as they do the log's, and that of merged shards", async () => {
+test("readers who return widen the interval of a digest, an export and merged shards as they do the log's", async () => {
   const simulation = flawed({ readers: 20, severitySpread: 0.3 });
   const rows = rowsOf(simulation).map((row, at) => ({ ...row, user_id: simulation.readers[at] }));
   const keyFile = csv("key.csv", [{ secret: "0123456789abcdefghij" }]);
@@ -110,7 +120,12 @@ test("readers who return widen a digest's interval as they do the log's, and tha
         ),
       )),
   );
-  expect((await widthOf(await digest("whole", rows))) / ofLog).toBeCloseTo(1, 1);
+  expect((await widthOf(await digest("whole", rows))) / ofLog).toBeCloseTo(1, 4);
+  await writeDigest({ files: [csv("bare.csv", rows)], out: path("bare.digest") });
+  expect((await widthOf(path("bare.digest"))) / ofLog).toBeCloseTo(1, 4);
+  const { interval, assumptions } = (await auditExport(rows)).severity;
+  expect((interval.high - interval.low) / ofLog).toBeCloseTo(1, 4);
+  expect(assumptions.map(({ code }) => code)).not.toContain("readers-unknown");
   const halves = [];
   for (const half of [0, 1])
     halves.push(

@@ -15,6 +15,7 @@ export {
   MAX_CLICKS,
   MAX_DISPLAYED,
   MISSING_WORDS,
+  READER_NAMES,
   shownWhen,
 } from "./counts/value-rules";
 export { poolViewpoints } from "./counts/viewpoints";

@@ -20,6 +20,7 @@ export { type CompanyCheck, type CompanyChecks, checkCompanySums, type FlawCheck
 export { type Examination, type Form, type FormOptions, testForm } from "./checks/form";
 export type { Identifiability } from "./checks/identifiability";
 export { checkSwaps, type SwapCheck } from "./checks/swaps";
+export { measureReaders } from "./company/readers";
 export { type RefinedItems, type Refinement, refineItems } from "./company/refine-items";
 export { type CompanyOptions, sumCompany } from "./company/sum-company";
 export {
@@ -28,6 +29,8 @@ export {
   type CovariateSums,
   type InstrumentSums,
   mergeCompanySums,
+  type ReaderSpread,
+  type ReturningReaders,
 } from "./company/sums";
 export { createLog, type LogColumns } from "./create-log";
 export type { Log } from "./log";

@@ -32,7 +32,7 @@ export { MAX_CURVE_RANK } from "./fit/levels";
 export type { CompanyCheck, FeedFlaws, FlawCheck, Rivals } from "./flaws/checks";
 export { type ConditionedClicks, type ConditionInput, conditionOnClicks } from "./flaws/condition-on-clicks";
 export type { FitFlaws } from "./flaws/diagnose";
-export { type ReadFeeds, wideningForReaders } from "./flaws/returning-readers";
+export type { ReaderSpread, ReturningReaders } from "./flaws/returning-readers";
 export {
   type ComparisonInput,
   compareEstimates,

@@ -1,4 +1,4 @@
-import { checkLog, simulate, tallyLog } from "@feedaudit/logs";
+import { checkLog, measureReaders, simulate, tallyLog } from "@feedaudit/logs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import {
@@ -165,15 +165,17 @@ describe("returning readers", () => {
   const { log } = simulate({ model: "position", feeds: 2000, slots: 5, catalogue: 20, base: 0.2 });
   const feeds = log.ranks.map((_, row) => 1 + Math.floor(row / 5));
 
+  const wideningOf = (rows) => wideningForReaders(measureReaders({ ...rows, share: 1 }).clicks, 0.95);
+
   it("widen nothing when none returns, or when one id stands for everybody", () => {
-    expect(wideningForReaders({ ...log, readers: feeds }, 1, 0.95)).toBe(1);
-    expect(wideningForReaders({ ...log, readers: feeds.map(() => 7) }, 1, 0.95)).toBe(1);
+    expect(wideningOf({ ...log, readers: feeds })).toBe(1);
+    expect(wideningOf({ ...log, readers: feeds.map(() => 7) })).toBe(1);
   });
 
   it("double the interval when each does the same thing four times", () => {
     const fourTimes = (column) => [...column, ...column, ...column, ...column];
     const [items, ranks, clicks, readers] = [log.items, log.ranks, log.clicks, feeds].map(fourTimes);
-    const feedOffsets = Array.from({ length: 8001 }, (_, feed) => 5 * feed);
-    expect(wideningForReaders({ feedOffsets, items, ranks, clicks, readers }, 1, 0.95)).toBeCloseTo(2, 0.7);
+    const feedOffsets = Uint32Array.from({ length: 8001 }, (_, feed) => 5 * feed);
+    expect(wideningOf({ feedOffsets, items, ranks, clicks, readers })).toBeCloseTo(2, 0.7);
   });
 });

@@ -10,7 +10,7 @@ import type { LogHandle } from "./log-handle";
 import { foldPeriods, type PeriodItems } from "./periods/fold-periods";
 import { planRead } from "./plan-read";
 import type { Plan } from "./query/select-impressions";
-import type { DigestTarget, PassOptions, ReadOptions } from "./read-options";
+import type { PassOptions, ReadOptions } from "./read-options";
 import type { FeedLimits } from "./rows/feed-assembler";
 import type { Strategy } from "./rows/interruptions";
 import type { Needs } from "./source";
@@ -87,11 +87,7 @@ export async function openRows(options: ReadOptions, feedLimits?: FeedLimits): P
     return folded;
   }
 
-  function reduce(
-    key: KeyObject | undefined,
-    { readerWidening }: DigestTarget,
-    pass?: PassOptions,
-  ): Promise<Reduced> {
+  function reduce(key: KeyObject | undefined, pass?: PassOptions): Promise<Reduced> {
     return digestLogs(
       {
         options: optionsOf(pass),
@@ -99,7 +95,6 @@ export async function openRows(options: ReadOptions, feedLimits?: FeedLimits): P
         fold: (fold, own) => foldNow(fold, { ...pass, ...own }, { secret: key }),
       },
       key,
-      readerWidening,
     );
   }
 
@@ -109,8 +104,7 @@ export async function openRows(options: ReadOptions, feedLimits?: FeedLimits): P
     findColumns: (needs, pass) => inTurn(async () => mappedColumns(await planFor(needs, pass))),
     fold: (fold, pass) => inTurn(() => foldNow(fold, pass)),
     counts: (pass) => inTurn(() => countRows({ fold: foldNow }, pass)),
-    writeDigest: (target, pass) =>
-      inTurn(() => saveDigest(target, options, (key) => reduce(key, target, pass))),
+    writeDigest: (target, pass) => inTurn(() => saveDigest(target, options, (key) => reduce(key, pass))),
     writeRows: (target, pass) =>
       inTurn(async () => {
         const { writeRows } = await import("./tables/write-rows");

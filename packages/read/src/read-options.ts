@@ -1,4 +1,3 @@
-import type { Survey, Tally } from "@feedaudit/logs";
 import type { AlsoRead } from "./columns/also-read";
 import type { RoleOptions } from "./columns/roles";
 import type { Period } from "./periods/calendar";
@@ -115,9 +114,7 @@ export interface DigestTarget {
   keyFile?: string;
   /** Leaves out the cells with fewer impressions. The result cannot be merged, and keeps item keys only with `keyFile`. */
   suppress?: number;
-  /** Measures what a group's readers add to its intervals, which the digest then keeps. `digestFiles` in `audit` gives one. */
-  readerWidening?: (survey: Survey) => Tally["readerWidening"];
 }
 
 /** What to read, and the digest to make of it. */
-export interface DigestOptions extends CountOptions, Omit<DigestTarget, "readerWidening"> {}
+export interface DigestOptions extends CountOptions, DigestTarget {}

@@ -1,5 +1,5 @@
 import { refuse } from "@feedaudit/contract";
-import { checkSwaps, type FeedSample, type Survey, tallyLog } from "@feedaudit/logs";
+import { checkSwaps, type FeedSample, measureReaders, type Survey, tallyLog } from "@feedaudit/logs";
 import { auditPositionBias, type PositionBias } from "@feedaudit/offpolicy";
 import { type CheckedRows, checkRows, type FitInput } from "./check-rows";
 
@@ -10,7 +10,6 @@ interface Attempt extends Pick<CheckedRows, "flaws" | "steps"> {
 
 function attemptWithRows(given: FeedSample, input: FitInput, refine: boolean): Attempt {
   const { sample, conditioned, company, flaws, steps } = checkRows(given, input, refine);
-  const { readers } = sample;
   // Splitting by context corrects for it. The result still says that it was found, but the fit must not refuse for it.
   const context = steps.includes("context") ? input.checks.flaws.context : flaws.context;
   const bias = auditPositionBias({
@@ -19,7 +18,7 @@ function attemptWithRows(given: FeedSample, input: FitInput, refine: boolean): A
     company,
     conditioned,
     refinedCells: sample === given ? input.refinedCells : tallyLog(sample).cells,
-    readFeeds: readers && { ...sample, readers },
+    readers: measureReaders(sample),
   });
   return { bias, flaws, steps };
 }
@@ -84,7 +83,7 @@ export function attempt(survey: Survey, input: FitInput): Attempt {
     bias: auditPositionBias({
       ...input,
       company: survey.tally.company,
-      readerWidening: survey.tally.readerWidening,
+      readers: survey.sample ? measureReaders(survey.sample) : survey.tally.company?.readers,
     }),
     flaws: input.checks.flaws,
     steps: [],

@@ -1,4 +1,5 @@
 import type { Assumption, Refusal } from "@feedaudit/contract";
+import type { Survey } from "@feedaudit/logs";
 import type { Source } from "@feedaudit/read";
 import type { Correction } from "./findings";
 import type { ExposureOptions } from "./options";
@@ -34,17 +35,34 @@ const ASSUMED: Partial<Record<Correction, string>> = {
     "Each recurring set of items stands for one query or segment: items are compared only within a set.",
 };
 
-/** Assumptions are what other jobs pass on, so they say what was done to the rows. */
+const READERS_UNKNOWN: Assumption = {
+  code: "readers-unknown",
+  message:
+    "Each feed had a different reader. If a few readers made most feeds, the interval is far too narrow. To know, make these counts again with `reader`.",
+};
+
+/** Whether counts may come from a log that names its readers: they keep no sums on its feeds, or a query missed the column. */
+export function mayHideReaders(
+  { sample, tally: { profiles, company } }: Survey,
+  { notes = [] }: Origin,
+): boolean {
+  if (sample || !profiles || company?.readers) return false;
+  return !company || notes.some(({ code }) => code === "no-reader");
+}
+
+/** Assumptions are what other jobs pass on, so they say what was done to the rows, and what stored counts have lost of them. */
 export function explainCorrections<Answer extends { status: "ok" } | Refusal>(
   answer: Answer,
   corrections: Correction[],
+  lacksReaders = false,
 ): Answer {
   if (!("assumptions" in answer)) return answer;
   const own = corrections.flatMap((name) =>
     ASSUMED[name] ? [{ code: `${name}-corrected`, message: ASSUMED[name] }] : [],
   );
+  if (lacksReaders) own.push(READERS_UNKNOWN);
   const forClicks = "forClicks" in answer && {
-    forClicks: explainCorrections(answer.forClicks as Answer, corrections),
+    forClicks: explainCorrections(answer.forClicks as Answer, corrections, lacksReaders),
   };
   return { ...answer, ...forClicks, assumptions: [...own, ...(answer.assumptions as Assumption[])] };
 }

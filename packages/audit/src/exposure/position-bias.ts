@@ -2,7 +2,7 @@ import type { Estimate, Refusal } from "@feedaudit/contract";
 import { type Crawlers, checkLog, type Survey } from "@feedaudit/logs";
 import { estimateSeverity } from "@feedaudit/offpolicy";
 import { attempt } from "./attempts";
-import { explainCorrections, explainItemKey, type Origin } from "./explain";
+import { explainCorrections, explainItemKey, mayHideReaders, type Origin } from "./explain";
 import type { CheckedBias, Correction } from "./findings";
 import type { ExposureOptions, GateOptions } from "./options";
 
@@ -50,7 +50,7 @@ export function gatedPositionBias(survey: Survey, origin: Origin, options: Expos
   const withCrawlers =
     leftOut && estimateSeverity({ ...leftOut.cells, length: shared.length ?? "served", randomised });
   const explain = <Answer extends { status: "ok" } | Refusal>(answer: Answer): Answer =>
-    explainCorrections(explainItemKey(answer, origin, options), corrections);
+    explainCorrections(explainItemKey(answer, origin, options), corrections, mayHideReaders(survey, origin));
   return {
     ...checks,
     ...fitted,

@@ -27,7 +27,11 @@ export function sqlCommand(terminal: Terminal): Command {
     .option("--max-clicks <n>", "leave out feeds with more clicks, such as crawlers'", positiveWhole)
     .option("--max-length <n>", "leave out feeds with more rows", positiveWhole)
     .addOption(new Option("--every <period>").hideHelp().argParser(refusePeriods));
-  addJsonFlag(addColumnFlags(command).option("--no-feed", "the table has no feed id"));
+  addJsonFlag(
+    addColumnFlags(command)
+      .option("--reader <column>", "who read each feed, if not a usual column such as user_id")
+      .option("--no-feed", "the table has no feed id"),
+  );
   return addExamples(
     command,
     "sql --dialect spark --table logs.impressions --feed request_id --item doc_id --rank position",

@@ -42,7 +42,6 @@ function parseJson(bytes: Uint8Array): unknown {
 function readGroup(reader: ColumnReader, header: GroupHeader, keyed: boolean): CountGroup {
   const { key, totals, minImpressions, rows } = header;
   const group: CountGroup = { key, tally: { totals, minImpressions, cells: readCells(reader, header) } };
-  if (header.readerWidening) group.tally.readerWidening = header.readerWidening;
   if (rows.profiles !== undefined) group.tally.profiles = readTable(reader, PROFILE_COLUMNS, rows.profiles);
   if (rows.formCounts !== undefined)
     group.tally.formCounts = readTable(reader, FORM_COLUMNS, rows.formCounts);

@@ -37,7 +37,7 @@ export async function encodeDigest(digest: Digest): Promise<Uint8Array<ArrayBuff
 }
 
 function describe({ key, tally, propensityCells, viewpointCounts }: CountGroup): GroupHeader {
-  const { totals, minImpressions, cells, profiles, formCounts, readerWidening } = tally;
+  const { totals, minImpressions, cells, profiles, formCounts } = tally;
   return {
     key,
     totals,
@@ -53,7 +53,6 @@ function describe({ key, tally, propensityCells, viewpointCounts }: CountGroup):
       viewpointCounts: viewpointCounts?.impressions.length,
     },
     viewpoints: viewpointCounts?.labels,
-    readerWidening,
   };
 }
 

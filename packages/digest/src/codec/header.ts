@@ -1,10 +1,9 @@
 import { LimitError } from "@feedaudit/contract";
 import { MAX_CELLS } from "@feedaudit/logs";
 import * as v from "valibot";
-import { byName, CONTEXT_SUMS, COVARIATE_SUMS, COVARIATES } from "../counts/company";
+import { byName, CONTEXT_SUMS, COVARIATE_SUMS, COVARIATES, READER_SPREAD } from "../counts/company";
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-const factor = v.pipe(v.number(), v.finite(), v.minValue(1));
 const hexadecimal = (digits: number): v.GenericSchema<string> =>
   v.pipe(v.string(), v.regex(new RegExp(`^[0-9a-f]{${digits}}$`)));
 
@@ -23,8 +22,9 @@ const groupSchema = v.object({
     viewpointCounts: v.optional(count),
   }),
   viewpoints: v.optional(v.array(v.string())),
-  readerWidening: v.optional(v.object({ clicks: factor, displayed: factor })),
 });
+
+const spreadSchema = v.object(byName(READER_SPREAD, () => v.number()));
 
 const companySchema = v.object({
   clicks: v.number(),
@@ -32,6 +32,7 @@ const companySchema = v.object({
   ...byName(COVARIATES, () => v.object(byName(COVARIATE_SUMS, () => v.number()))),
   context: v.object(byName(CONTEXT_SUMS, () => v.number())),
   rivals: v.object(byName(["clusters", "ranks", "sums", "squares"] as const, () => v.array(v.number()))),
+  readers: v.optional(v.object({ clicks: spreadSchema, displayed: v.optional(spreadSchema) })),
 });
 
 const headerSchema = v.object({

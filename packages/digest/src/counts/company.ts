@@ -16,6 +16,7 @@ export const COVARIATE_SUMS = [
   "drift",
 ] as const;
 export const CONTEXT_SUMS = ["statistic", "mean", "variance", "sensitivity"] as const;
+export const READER_SPREAD = ["withinFeeds", "betweenFeeds", "concentration"] as const;
 
 /** Items fall into this many clusters in the table of rivals. */
 export const CLUSTERS = 32;
@@ -65,6 +66,11 @@ export function checkCompany(company: CompanySums, { totals, profiles }: Tally):
     if (clicks === 0 && variance > 0) inconsistent(`${covariate} has a variance and no clicks`);
   }
   for (const name of CONTEXT_SUMS) checkRange(`context.${name}`, company.context[name], 0);
+  for (const { withinFeeds, betweenFeeds, concentration } of Object.values(company.readers ?? {})) {
+    checkRange("readers.withinFeeds", withinFeeds, 0);
+    checkRange("readers.betweenFeeds", betweenFeeds, -Infinity);
+    checkRange("readers.concentration", concentration, 0, 1 + ROUNDING);
+  }
   checkRivals(company.rivals);
 }
 

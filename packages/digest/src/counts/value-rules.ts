@@ -5,6 +5,17 @@ export const FALSE_WORDS = ["false", "f", "no", "n"];
 /** What exports write for a missing number, in lower case. */
 export const BLANK_WORDS = ["", "na", "n/a", "nan", "null", "none", "<na>", "\\n"];
 
+/** The usual names of a column of readers, the likeliest first. */
+export const READER_NAMES = [
+  "user_id reader_id",
+  "user reader user_uuid user_hash user_key",
+  "customer_id member_id account_id",
+  "visitor_id",
+  "client_id",
+  "user_pseudo_id anonymous_id anon_id cookie_id",
+  "device_id",
+];
+
 /** A larger count of clicks on one row is some other number, such as an id. */
 export const MAX_CLICKS = 1_000_000;
 /** Keeps out infinity and NaN, in engines that have no test for them. */

@@ -9,6 +9,8 @@ export interface Syntax {
   quote: string;
   textType: string;
   doubleType: string;
+  /** Whether a selected column can use the alias of one before it. */
+  readsOwnAliases: boolean;
   /** Whether a column is of a floating-point type. */
   isFloat(column: string): string;
   /** Whether it is of the 32-bit one. */
@@ -28,6 +30,7 @@ export const SYNTAX: Record<Dialect, Syntax> = {
     quote: "`",
     textType: "STRING",
     doubleType: "DOUBLE",
+    readsOwnAliases: true,
     isFloat: (column) => `TYPEOF(${column}) IN ('float', 'double')`,
     isSingle: (column) => `TYPEOF(${column}) = 'float'`,
     number: (text) => `TRY_CAST(${text} AS DOUBLE)`,
@@ -38,6 +41,7 @@ export const SYNTAX: Record<Dialect, Syntax> = {
     quote: '"',
     textType: "TEXT",
     doubleType: "DOUBLE PRECISION",
+    readsOwnAliases: false,
     isFloat: (column) => `PG_TYPEOF(${column}) IN (CAST('real' AS REGTYPE), CAST('float8' AS REGTYPE))`,
     isSingle: (column) => `PG_TYPEOF(${column}) = CAST('real' AS REGTYPE)`,
     // PostgreSQL has no TRY_CAST. The bounds on digits keep the cast from overflowing.
@@ -51,6 +55,7 @@ export const SYNTAX: Record<Dialect, Syntax> = {
     quote: '"',
     textType: "VARCHAR",
     doubleType: "DOUBLE",
+    readsOwnAliases: true,
     isFloat: (column) => `TYPEOF(${column}) IN ('FLOAT', 'DOUBLE')`,
     isSingle: (column) => `TYPEOF(${column}) = 'FLOAT'`,
     number: (text) => `TRY_CAST(${text} AS DOUBLE)`,

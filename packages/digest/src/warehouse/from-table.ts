@@ -62,6 +62,7 @@ export function digestFromTable(parts: readonly TablePart[]): Digest {
       .filter(({ count }) => count > 0),
     ...(settings.filtered ? [{ code: "where" }] : []),
     ...(leftOut.length > 0 ? [{ code: "feed-limits", count: columnSum(leftOut, "feeds") }] : []),
+    ...(groups.some(({ tally: { company } }) => company && !company.readers) ? [{ code: "no-reader" }] : []),
   ];
   return { sources: [], recipe, notes, groups: sortGroups(groups) };
 }

@@ -3,7 +3,7 @@ import { requireSuppress } from "../counts/group";
 import { checkStoredName } from "../counts/identifiers";
 import { DIALECTS, type Dialect } from "./dialects";
 
-/** The table and its columns. The query cannot see the table, so no column is guessed. */
+/** The table and its columns. The query cannot see the table, so only the reader is looked for by name. */
 export interface QueryOptions {
   dialect: Dialect;
   /** Such as `logs` or `catalog.schema.logs`. A part that holds a dot goes in double quotes. */
@@ -19,6 +19,8 @@ export interface QueryOptions {
   displayed?: string;
   /** The least value of `displayed` that means shown. By default, any value above zero does. */
   minDisplayed?: number;
+  /** Who read each feed. By default, whichever usual column the table has, such as `user_id`. */
+  reader?: string;
   /** Adds impressions by viewpoint and rank. */
   viewpoint?: string;
   /** A column whose values split the log into groups. */
@@ -38,7 +40,7 @@ export type QueryPlan = QueryOptions &
   Required<Pick<QueryOptions, "feed" | "item" | "rank" | "click" | "suppress">>;
 
 const OPTIONS =
-  "dialect table feed item rank click displayed minDisplayed viewpoint by where suppress maxClicks maxLength".split(
+  "dialect table feed item rank click displayed minDisplayed reader viewpoint by where suppress maxClicks maxLength".split(
     " ",
   );
 
@@ -59,6 +61,8 @@ export function planQuery(options: QueryOptions): QueryPlan {
   ) {
     refuse("minDisplayed", "a number from 0 up, given together with a displayed column");
   }
+  if (options.reader !== undefined && feed.length === 0)
+    refuse("reader", "none, for a table with no feed id");
   if (where?.trim() === "") refuse("where", "a SQL condition");
   requireSuppress(suppress);
   for (const name of ["maxClicks", "maxLength"] as const) {

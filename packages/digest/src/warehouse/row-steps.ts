@@ -7,6 +7,7 @@ import {
   shownWhen,
   TRUE_WORDS,
 } from "../counts/value-rules";
+import { withReader } from "./company/reader-steps";
 import { quoteName, quoteTable, SYNTAX } from "./dialects";
 import type { Fault } from "./faults";
 import { floatLimit, idText } from "./id-text";
@@ -15,7 +16,7 @@ import { caseOf, indicator, keyParts, type Step, wordList } from "./step";
 
 /** From the user's table to one checked row per impression, which knows its feed. */
 export function rowSteps(plan: QueryPlan): Step[] {
-  return [asText(plan), asNumbers(plan), checked(plan), inFeeds(plan)];
+  return [withReader(asText(plan), plan), asNumbers(plan), checked(plan), inFeeds(plan)];
 }
 
 function asText({

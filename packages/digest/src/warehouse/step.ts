@@ -7,19 +7,24 @@ export interface Step {
   from?: string;
   /** What follows `FROM`, a line each. */
   clauses?: string[];
+  /** Constant columns that the step can name where its own table has no such column. */
+  beside?: string;
 }
 
 /** The steps as one statement, whose result is the last step's. */
 export function formatSteps(steps: Step[]): string {
-  const bodies = steps.map(({ comment, select, from, clauses = [] }, index) =>
-    [
-      `-- ${comment}`,
+  const bodies = steps.map(({ comment, select, from, clauses = [], beside }, index) => {
+    const lines = [
       "SELECT",
-      select.map((column) => `  ${column}`).join(",\n  "),
+      `  ${select.join(",\n    ")}`,
       `FROM ${from ?? steps[index - 1].name}`,
       ...clauses,
-    ].join("\n  "),
-  );
+    ];
+    const whole = beside
+      ? [`SELECT own.* FROM (SELECT ${beside}) AS beside, LATERAL (`, ...lines, ") AS own"]
+      : lines;
+    return [`-- ${comment}`, ...whole].join("\n  ");
+  });
   const named = bodies.slice(0, -1).map((body, index) => `${steps[index].name} AS (\n  ${body}\n)`);
   return `WITH ${named.join(",\n")}\n  ${bodies.at(-1)}\n`;
 }
@@ -31,9 +36,13 @@ export function adding(name: string, comment: string, columns: Record<string, st
 }
 
 /** Several `adding` steps that need nothing of each other, as one. By default Spark resolves only so long a chain. */
-export function together(name: string, steps: Step[]): Step {
+export function together(steps: Step[]): Step {
   const added = steps.flatMap(({ select }) => select.slice(1));
-  return { name, comment: steps.map(({ comment }) => comment).join("\n  -- "), select: ["*", ...added] };
+  return {
+    name: steps[0].name,
+    comment: steps.map(({ comment }) => comment).join("\n  -- "),
+    select: ["*", ...added],
+  };
 }
 
 /** A value where the condition holds, and 0 elsewhere. */

@@ -1,3 +1,5 @@
+import { sum } from "../tally/totals";
+
 /**
  * What a sample of feeds says of one covariate, compared only between rows of the same item, rank and feed length.
  * Under the position model `excess` has mean 0 and variance `variance`, whatever the curve.
@@ -39,6 +41,22 @@ export interface InstrumentSums {
   squares: number[];
 }
 
+/** The variance of severity when only readers are independent, in parts, as multiples of what independent rows would give. */
+export interface ReaderSpread {
+  /** From the rows of each feed together. */
+  withinFeeds: number;
+  /** From pairs of one reader's feeds. Where readers are alike, it is noise around 0. */
+  betweenFeeds: number;
+  /** Σ over returning readers of their share of the evidence, squared: 1 / 20 for 20 equally busy ones. */
+  concentration: number;
+}
+
+/** For severity from clicks, and from any display column. */
+export interface ReturningReaders {
+  clicks: ReaderSpread;
+  displayed?: ReaderSpread;
+}
+
 /** What the checks on a row's company need of a log. They name no feed or item, and add across shards. */
 export interface CompanySums {
   clicks: number;
@@ -53,6 +71,8 @@ export interface CompanySums {
   context: ContextSums;
   /** How high the top other rows are usually served. It moves a row's rank, and owes nothing to its appeal. */
   rivals: InstrumentSums;
+  /** From `measureReaders`. Absent where the log names no readers. */
+  readers?: ReturningReaders;
 }
 
 /** Sums depend on the order of rows in their last bits, which are noise. */
@@ -97,12 +117,35 @@ export class InstrumentCounter {
   }
 }
 
+/**
+ * The same readers may be in every shard. Their error then stays while that of the rows shrinks, so `betweenFeeds` adds up.
+ * Shards that name no readers are taken to be like those that do.
+ */
+function mergeSpreads(
+  parts: readonly CompanySums[],
+  outcome: keyof ReturningReaders,
+): ReaderSpread | undefined {
+  const known = parts.flatMap(({ readers, clicks }) =>
+    readers?.[outcome] ? { ...readers[outcome], clicks } : [],
+  );
+  if (known.length === 0) return undefined;
+  const weight = sum(known.map(({ clicks }) => 1 + clicks));
+  const mean = (name: keyof ReaderSpread): number =>
+    sum(known.map((part) => part[name] * (1 + part.clicks))) / weight;
+  const betweenFeeds = (sum(known.map((part) => part.betweenFeeds)) * parts.length) / known.length;
+  return mapSums(
+    { withinFeeds: mean("withinFeeds"), betweenFeeds, concentration: mean("concentration") },
+    withoutNoise,
+  );
+}
+
 /** The sums of several shards of one log. */
 export function mergeCompanySums(parts: readonly CompanySums[]): CompanySums {
   const rivals = new InstrumentCounter();
   for (const { clusters, ranks, sums, squares } of parts.map((part) => part.rivals)) {
     for (let at = 0; at < ranks.length; at++) rivals.add(clusters[at], ranks[at], sums[at], squares[at]);
   }
+  const [ofClicks, displayed] = [mergeSpreads(parts, "clicks"), mergeSpreads(parts, "displayed")];
   return {
     ...addUp(parts.map(({ clicks, rankSpread }) => ({ clicks, rankSpread }))),
     neighbours: addUp(parts.map((part) => part.neighbours)),
@@ -110,5 +153,6 @@ export function mergeCompanySums(parts: readonly CompanySums[]): CompanySums {
     appealAbove: addUp(parts.map((part) => part.appealAbove)),
     context: addUp(parts.map((part) => part.context)),
     rivals: rivals.finish(),
+    ...(ofClicks && { readers: { clicks: ofClicks, ...(displayed && { displayed }) } }),
   };
 }

@@ -25,19 +25,7 @@ export function mergeTallies(tallies: readonly Tally[]): Tally {
     minImpressions: 1,
     ...(tallies[0].itemKeys && { itemKeys: itemIndex.keys() }),
     ...(companies.length === tallies.length && { company: mergeCompanySums(companies) }),
-    ...(tallies.some((tally) => tally.readerWidening) && {
-      readerWidening: {
-        clicks: mergedWidening(tallies, "clicks"),
-        displayed: mergedWidening(tallies, "displayed"),
-      },
-    }),
   };
-}
-
-/** The same readers may be in every part. Their error then stays while that of the rows shrinks, so the excesses add. */
-function mergedWidening(tallies: readonly Tally[], outcome: "clicks" | "displayed"): number {
-  const excesses = tallies.map(({ readerWidening }) => (readerWidening?.[outcome] ?? 1) ** 2 - 1);
-  return Math.sqrt(excesses.sort((low, high) => low - high).reduce((sum, excess) => sum + excess, 1));
 }
 
 function renumberItems({ cells, itemKeys }: Tally, itemIndex: KeyIndex): Cells {

@@ -50,6 +50,4 @@ export interface Tally {
   formCounts?: FormCounts;
   /** What `sumCompany` found in a sample of the feeds. Without it, the checks on a row's company are untested. */
   company?: CompanySums;
-  /** The factors by which readers who return widen an interval on severity, where the rows that showed it are gone. */
-  readerWidening?: { clicks: number; displayed: number };
 }

@@ -44,7 +44,7 @@ function estimateOf({ estimate, standardError, interval }: Estimate): Estimate {
 /** The fit of clicks, on any cells that replace the raw ones. Those still decide what feed lengths mean. */
 function fitClicks(audit: PreparedAudit): { raw: OutcomeFit; outcome: OutcomeFit; fitted: PreparedAudit } {
   const { conditioned, reach, length = "served" } = audit;
-  const widening = wideningOf(audit, "clicks", conditioned?.widening);
+  const widening = wideningOf(audit, "clicks") * (conditioned?.widening ?? 1);
   const raw = fitOutcome(audit.counts, { ...audit, widening }, reach);
   const cells = conditioned?.cells ?? audit.refinedCells;
   if (!cells || (raw.conflictingFits && !audit.force)) return { raw, outcome: raw, fitted: audit };

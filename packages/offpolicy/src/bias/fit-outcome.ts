@@ -52,27 +52,25 @@ export function withCaveats(severity: Severity, assumptions: Assumption[], force
 
 /**
  * `reach` is asked for only when lengths may be scroll depths. `lengthsVary` says that they do vary, in
- * counts that hold none. `widening` gives the factor on the interval around a severity.
+ * counts that hold none. `widening` is a factor on the interval.
  */
 export function fitOutcome(
   counts: CheckedCounts,
   options: FitOptions & {
     lengthsVary?: boolean;
-    widening?: (severity: number) => number;
+    widening?: number;
     fixedItems?: boolean;
   },
   reach: () => Float64Array,
 ): OutcomeFit {
   const { method, length, randomised, minImpressions, force = false, level = DEFAULT_LEVEL } = options;
+  const { widening = 1 } = options;
   const itemEffects = !randomised;
   const cells = groupByItem(counts, { itemEffects, minImpressions: minImpressions ?? 1 });
   cells.fixedItems = options.fixedItems;
   const declaredReach = length === "scrolled" ? reach() : undefined;
   const fitted = fitPowerLaw(cells, declaredReach, level);
-  const powerLaw =
-    fitted.status === "ok" && options.widening
-      ? widenPowerLaw(fitted, options.widening(fitted.severity.estimate))
-      : fitted;
+  const powerLaw = fitted.status === "ok" && widening > 1 ? widenPowerLaw(fitted, widening) : fitted;
 
   let conflictingFits: OutcomeFit["conflictingFits"];
   if (powerLaw.status === "ok" && length === undefined && (cells.feedLengths || options.lengthsVary)) {

@@ -3,7 +3,7 @@ import type { CheckedCounts } from "../fit/item-cells";
 import { totalsBy } from "../fit/levels";
 import type { Rivals } from "../flaws/checks";
 import type { ConditionedClicks } from "../flaws/condition-on-clicks";
-import { type ReadFeeds, wideningForReaders } from "../flaws/returning-readers";
+import { type ReturningReaders, wideningForReaders } from "../flaws/returning-readers";
 import { checkNumber, type Domain, readParts } from "../input/columns";
 import { checkChoice } from "../input/options";
 import { DEFAULT_LEVEL } from "../statistics/intervals";
@@ -29,10 +29,8 @@ export interface AuditInput extends FitOptions {
   company?: Rivals;
   /** From `conditionOnClicks`, for a log that holds only clicked feeds. */
   conditioned?: ConditionedClicks;
-  /** Feeds with their readers, so that intervals allow for readers who return. */
-  readFeeds?: ReadFeeds;
-  /** In place of `readFeeds`: what `wideningForReaders` gave for them, as stored counts keep it. */
-  readerWidening?: { clicks: number; displayed: number };
+  /** What readers who return add to the error, so that intervals allow for it. */
+  readers?: ReturningReaders;
   /** The same log, or a sample of it, with items split by something that the ranker follows. Clicks are fitted on it. */
   refinedCells?: ClickCounts;
   /**
@@ -64,8 +62,6 @@ const ALPHA: Domain = {
   expected: "a level between 0 and 1",
 };
 
-const WIDENING: Domain = { min: 1, max: Number.MAX_VALUE, whole: false, expected: "a factor of 1 or more" };
-
 /** Ranks that are served equally often differ by less than this many standard errors, even in a sample of rows. */
 const CLEAR_FALL = 4;
 
@@ -73,16 +69,12 @@ function clearlyFalls(top: number, last: number): boolean {
   return top - last > CLEAR_FALL * Math.sqrt(top + last);
 }
 
-/** The `widening` option of `fitOutcome`, where the log names its readers or `factor` asks for one. */
+/** The `widening` option of `fitOutcome`. */
 export function wideningOf(
-  { readFeeds, readerWidening, level = DEFAULT_LEVEL }: PreparedAudit,
-  outcome: "clicks" | "displayed",
-  factor?: number,
-): ((severity: number) => number) | undefined {
-  const clicks = readFeeds?.[outcome];
-  if (!readFeeds || !clicks)
-    return (factor ?? readerWidening) ? () => (factor ?? 1) * (readerWidening?.[outcome] ?? 1) : undefined;
-  return (severity) => (factor ?? 1) * wideningForReaders({ ...readFeeds, clicks }, severity, level);
+  { readers, level = DEFAULT_LEVEL }: PreparedAudit,
+  outcome: keyof ReturningReaders,
+): number {
+  return wideningForReaders(readers?.[outcome], level);
 }
 
 export function prepareAudit(input: AuditInput): PreparedAudit {
@@ -92,16 +84,12 @@ export function prepareAudit(input: AuditInput): PreparedAudit {
     "alpha",
     "company",
     "conditioned",
-    "readFeeds",
-    "readerWidening",
+    "readers",
     "refinedCells",
     "swapped",
     ...FIT_OPTIONS,
   ]);
   checkFitOptions(input);
-  if (input.readerWidening)
-    for (const outcome of ["clicks", "displayed"] as const)
-      checkNumber(`readerWidening.${outcome}`, input.readerWidening[outcome], WIDENING);
   checkChoice("swapped", input.swapped, ["by-item", "pooled"]);
   const { cells, checks, alpha = 0.05, randomised } = input;
   if (!cells) throw new InputError({ argument: "cells", value: cells, expected: "columns of counts" });

@@ -1,3 +1,4 @@
+import { READER_NAMES } from "@feedaudit/digest/internal";
 import { readerRule } from "../query/id-rules";
 import {
   clickRule,
@@ -150,18 +151,11 @@ export const ROLES = {
   }),
   /** Who saw the feed. A batch has a hash of the id that is alike in every format, or 0 where it is empty. */
   reader: role({
-    names: [
-      "user_id reader_id",
-      "user reader user_uuid user_hash user_key",
-      "customer_id member_id account_id",
-      "visitor_id",
-      "client_id",
-      "user_pseudo_id anonymous_id anon_id cookie_id",
-      "device_id",
-    ],
+    names: READER_NAMES,
     values: { rule: readerRule, field: "readers", array: Uint32Array },
     mayBePerFeed: true,
     isIncidental: true,
+    isInDigest: true,
   }),
   /** When the feed was served. A batch has whole milliseconds since 1970 in UTC, or NaN where it is empty. */
   time: role({

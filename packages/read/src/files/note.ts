@@ -45,6 +45,7 @@ const WORDING = {
   "labels-merged": ["Labels that differ only in case, spacing or Unicode form count as one"],
   "float-ids": ["Ids written as decimals count as whole numbers", "id"],
   "skipped-files": ["Some files were left out as empty, hidden or never committed", "file"],
+  "no-reader": ["The query found no readers under a usual name"],
   "feed-limits": ["Feeds past the query's `maxClicks` or `maxLength` were left out", "feed"],
   crawlers: [
     "Feeds far longer, or with far more clicks, than readers explain were left out as crawlers'",

@@ -4,12 +4,12 @@ import type { Recipe } from "@feedaudit/digest";
 import { checkStoredName, checkStoredValues } from "@feedaudit/digest/internal";
 import { ROLES, VALUE_ROLES } from "../columns/roles";
 import { filesIn } from "../files/table";
-import { AUDIT_NEEDS, type Fold, type Folded } from "../fold";
+import type { Fold, Folded } from "../fold";
 import type { LogFiles } from "../log-files";
-import type { DigestTarget, PassOptions, ReadOptions } from "../read-options";
+import type { PassOptions, ReadOptions } from "../read-options";
 import type { Needs, Source } from "../source";
 import { surveyRows } from "../survey-rows";
-import { tallyOf } from "./count-rows";
+import { COUNT_NEEDS, tallyOf } from "./count-rows";
 import { hashSources } from "./hash-sources";
 import { keyIdOf } from "./item-keys";
 import { countViewpoints, feedsByLabel, labelViewpoints, type ViewpointTable } from "./viewpoint-table";
@@ -33,17 +33,12 @@ interface OpenRows {
 }
 
 /** Reduces raw logs to a digest, in one pass unless they hold crawlers. */
-export async function digestLogs(
-  { options, files, fold }: OpenRows,
-  key?: KeyObject,
-  readerWidening?: DigestTarget["readerWidening"],
-): Promise<Reduced> {
-  checkLogOptions(readerWidening ? { ...options, reader: undefined } : options);
+export async function digestLogs({ options, files, fold }: OpenRows, key?: KeyObject): Promise<Reduced> {
+  checkLogOptions(options);
   const hasViewpoints = (options.viewpoint ?? options.labels) !== undefined;
   const columns: Needs = {
-    ...AUDIT_NEEDS,
+    ...COUNT_NEEDS,
     ...(hasViewpoints && { viewpoint: "required" }),
-    ...(readerWidening && { reader: "optional" }),
   };
   const lookup = Object.values(await files.secondFiles(columns)).flatMap(filesIn);
   const sources = await hashSources({ log: filesIn(files.tables), lookup }, options.signal);
@@ -68,7 +63,7 @@ export async function digestLogs(
     ...(key && { keyId: keyIdOf(key) }),
     groups: groups.map(({ state, survey, itemKeys, ...group }) => ({
       ...group,
-      tally: { ...tallyOf(survey), ...(itemKeys && { itemKeys }), readerWidening: readerWidening?.(survey) },
+      tally: { ...tallyOf(survey), ...(itemKeys && { itemKeys }) },
       ...(viewpointLabels && { viewpointCounts: labelViewpoints(state, viewpointLabels) }),
     })),
   };

@@ -23,7 +23,7 @@ export async function saveDigest(
   options: ReadOptions,
   reduce: (key: KeyObject | undefined) => Promise<Reduced>,
 ): Promise<WrittenDigest> {
-  checkOptionNames(others, ["out", "keyFile", "suppress", "readerWidening"]);
+  checkOptionNames(others, ["out", "keyFile", "suppress"]);
   if (typeof out !== "string" || out === "")
     throw new InputError({ argument: "out", value: out, expected: "a path" });
   if (suppress !== undefined) requireSuppress(suppress);

@@ -43,7 +43,7 @@ async function bothWays(column: string, type: string, values: (string | null)[])
     return `unnest([${all.map((value) => `${value}::${type}`)}]) AS ${name}`;
   });
   const file = path("log.parquet");
-  await run(`CREATE OR REPLACE TABLE log AS SELECT ${columns}; COPY log TO '${file}'`);
+  await run(`CREATE OR REPLACE TABLE log AS SELECT ${columns}, 7 AS user_id; COPY log TO '${file}'`);
   return {
     table: await outcome(await exportTally(path("tally.csv"), OPTIONS)),
     file: await outcome(file, OPTIONS),

@@ -71,6 +71,34 @@ test.each([
   expect(tally.company.appealAbove.variance).toBeGreaterThan(0);
 });
 
+const withReaders = (name) =>
+  simulated({ feeds: 600, slots: 6, minSlots: 2, catalogue: 15, severity: 0.4 }).map((row) => ({
+    ...row,
+    arm: row.feed % 2,
+    seen: Number(row.rank <= 2 + (row.feed % 5)),
+    // In one arm, most feeds are those of a placeholder.
+    [name]: row.feed % 7 === 0 ? "NULL" : row.feed % 2 && row.feed % 3 ? "guest" : `r${row.feed % 15}`,
+  }));
+
+test.each([
+  ["user_id", {}],
+  ["VisitorId", {}],
+  ["user", { reader: "user" }],
+])("a table's readers in %s are measured as its file's are", async (name, named) => {
+  const options = { by: "arm", displayed: "seen", ...named };
+  const readersOf = ({ groups }) => groups.map(({ tally }) => tally.company.readers);
+  const ofTable = readersOf(await read(withReaders(name), options));
+  const file = path("log.parquet");
+  await run(`COPY log TO '${file}'`);
+  expect(ofTable).toEqual(nearly(readersOf(await readCounts({ files: [file], ...options }))));
+  expect(ofTable[0].displayed.betweenFeeds).toBeGreaterThan(1);
+});
+
+test("a table with no usual column of readers says nothing of them, and a named one must be there", async () => {
+  expect((await read(withReaders("who"))).groups[0].tally.company.readers).toBeUndefined();
+  await expect(read(withReaders("who"), { reader: "user_id" })).rejects.toThrow(/"user_id" not found/);
+});
+
 test("past the bound, the sums come from about that many rows, in whole feeds", async () => {
   const rows = Array.from({ length: 20_000 }, (_, row) => ({
     feed: Math.floor(row / 10),
@@ -112,6 +140,6 @@ test("feeds past a limit are counted, and are in nothing else", async () => {
   const limited = await read([...rows, ...crawler], { ...options, maxClicks: 1, maxLength: 5 });
   expect(limited.groups).toEqual((await read(kept, options)).groups);
   const count = 301 - new Set(kept.map(({ feed }) => feed)).size;
-  expect(limited.source.notes).toMatchObject([{ code: "feed-limits", count }]);
+  expect(limited.source.notes).toMatchObject([{ code: "feed-limits", count }, { code: "no-reader" }]);
   await expect(read(crawler, { maxClicks: 1 })).rejects.toThrow(/Raise `maxClicks`/);
 });

@@ -72,6 +72,7 @@ test("a table and its file give the same groups and notes, whatever the values' 
   expect(comparable(fromTable.groups)).toEqual(comparable(fromFile.groups));
   expect(fromTable.source.notes.map(({ code }) => code)).toEqual([
     ...fromFile.source.notes.map(({ code }) => code),
+    "no-reader",
     "min-displayed",
   ]);
   expect(fromTable.source.notes[2]).toMatchObject({ code: "blank-clicks", count: 2 });
@@ -176,6 +177,7 @@ test.each([
   [{ viewpoint: "feed" }, /^viewpoint.*identifier/],
   [{ maxClicks: "3 OR TRUE" }, /^maxClicks/],
   [{ maxLength: 50, feed: [] }, /^maxLength/],
+  [{ reader: "who", feed: [] }, /^reader/],
   [{ supress: 5 }, /^supress/],
 ])("options are checked: %o", (options, message) => {
   expect(() => tallyQuery({ dialect: "duckdb", table: "log", ...options })).toThrow(message);

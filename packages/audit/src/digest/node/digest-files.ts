@@ -4,7 +4,6 @@ import { EXPOSURE_RULES, type ExposureOptions } from "../../exposure/options";
 import { FILE_RULES, type FileOptions } from "../../node/file-options";
 import { withJobLog } from "../../node/job-log";
 import { checkOptions, HANDED_ON, type Rules, text } from "../../option-rules";
-import { readerWidening } from "../reader-widening";
 import type { DigestReport } from "../result";
 
 /** Logs or stored counts, and the digest to make of them. */
@@ -28,7 +27,7 @@ export async function digest(options: DigestOptions): Promise<DigestReport> {
   checkOptions(options, RULES);
   const { out, keyFile, suppress, score } = options;
   const { source, groups, bytes, keyed } = await withJobLog(options, async (log) =>
-    log.writeDigest({ out, keyFile, suppress, readerWidening }, await scoreBuckets(log, score)),
+    log.writeDigest({ out, keyFile, suppress }, await scoreBuckets(log, score)),
   );
   return {
     out,

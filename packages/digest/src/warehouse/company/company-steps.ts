@@ -4,6 +4,7 @@ import { adding, caseOf, listOf, onlyIf, type Step, together } from "../step";
 import { COUNT_NAMES, type CountColumn } from "../tally-table";
 import { CONTEXT_TERMS, contextSteps } from "./context-steps";
 import { appealSteps, itemSteps, standingSteps } from "./covariate-steps";
+import { readerSpreads, readerSteps } from "./reader-steps";
 import { sampleSteps } from "./sample-steps";
 import { driftTerm, trendSteps, trendTerms } from "./trend-steps";
 import { typicalitySteps } from "./typicality-steps";
@@ -27,9 +28,14 @@ export function companySteps(plan: QueryPlan): Step[] {
   return [
     ...sampleSteps(plan),
     ...typicalitySteps(plan),
-    ...itemSteps(),
-    ...sideBySide([standingSteps(), appealSteps(), contextSteps(plan), [CLUSTER_STEP]]),
-    ...trendSteps(),
+    ...sideBySide([
+      [
+        ...itemSteps(),
+        ...sideBySide([standingSteps(), appealSteps(), contextSteps(plan), [CLUSTER_STEP]]),
+        ...trendSteps(),
+      ],
+      readerSteps(plan),
+    ]),
     ...sumSteps(plan),
   ];
 }
@@ -37,10 +43,7 @@ export function companySteps(plan: QueryPlan): Step[] {
 /** Independent chains of steps as one chain, as long as the longest. */
 function sideBySide(chains: Step[][]): Step[] {
   return upTo(Math.max(...chains.map((chain) => chain.length))).map((stage) =>
-    together(
-      `covariates_${stage}`,
-      chains.flatMap((chain) => chain.slice(stage - 1, stage)),
-    ),
+    together(chains.flatMap((chain) => chain.slice(stage - 1, stage))),
   );
 }
 
@@ -57,23 +60,26 @@ function terms(): [label: string, term: string][] {
   ];
 }
 
-function sumSteps({ suppress }: QueryPlan): Step[] {
-  const labels = terms().map(([label]) => label);
+function sumSteps(plan: QueryPlan): Step[] {
+  const sums = [...terms().map(([label, term]) => [label, `SUM(${term})`]), ...readerSpreads(plan)];
+  const labels = sums.map(([label]) => label);
   const column = (label: string): string => `sum_${label.replace(/\.|(?=[A-Z])/g, "_").toLowerCase()}`;
   const isKept = `ABS(sum_value) >= ${LEAST_SUM}`;
+  // The factor gives 0.99999999 the scale of 1, to which it rounds.
+  const scale = `FLOOR(LOG10(ABS(sum_value) * 1.00000005)) - ${DIGITS - 1}`;
   const counts: Partial<Record<CountColumn, string>> = {
     item_number: "COALESCE(item_cluster, 0)",
     rank: "COALESCE(true_rank, 0)",
-    sum_digits: onlyIf(isKept, "ROUND(sum_value / POWER(10, sum_scale))"),
-    sum_exponent: "sum_scale",
+    sum_digits: onlyIf(isKept, `ROUND(sum_value / POWER(10, ${scale}))`),
+    sum_exponent: onlyIf(isKept, scale),
   };
   return [
     {
       name: "summed",
       comment: "The sums for each group, and for each of its clusters and ranks.",
       select: [
-        "group_key, item_cluster, true_rank",
-        ...terms().map(([label, term]) => `SUM(${term}) AS ${column(label)}`),
+        "group_key, item_cluster, true_rank, COUNT(reader_hash) AS reader_rows",
+        ...sums.map(([label, sum]) => `${sum} AS ${column(label)}`),
       ],
       clauses: ["GROUP BY GROUPING SETS ((group_key), (group_key, item_cluster, true_rank))"],
     },
@@ -86,24 +92,21 @@ function sumSteps({ suppress }: QueryPlan): Step[] {
         `${caseOf(labels.map((label) => [`label = '${label}'`, column(label)]))} AS sum_value`,
       ],
       from: `summed CROSS JOIN ${listOf("label", labels)}`,
-      clauses: ["WHERE (label LIKE 'rivals.%') = (true_rank IS NOT NULL)"],
+      clauses: [
+        "WHERE (label LIKE 'rivals.%') = (true_rank IS NOT NULL)",
+        "  AND (reader_rows > 0 OR label NOT LIKE 'readers.%')",
+      ],
     },
-    adding(
-      "scaled",
-      `A sum travels as ${DIGITS} digits and a power of 10, which every file format keeps exactly.`,
-      {
-        // The factor gives 0.99999999 the scale of 1, to which it rounds.
-        sum_scale: onlyIf(isKept, `FLOOR(LOG10(ABS(sum_value) * 1.00000005)) - ${DIGITS - 1}`),
-      },
-    ),
     {
       name: "company",
-      comment: "The sums as rows of the result.",
+      comment: `A sum travels as ${DIGITS} digits and a power of 10, which every file format keeps exactly.`,
       select: [
         "'company' AS feedaudit_section, group_key, label",
         ...COUNT_NAMES.map((name) => `CAST(${counts[name] ?? 0} AS BIGINT) AS ${name}`),
       ],
-      clauses: [`WHERE true_rank IS NULL OR (${isKept} AND group_clicks >= ${clicksToKeepRivals(suppress)})`],
+      clauses: [
+        `WHERE true_rank IS NULL OR (${isKept} AND group_clicks >= ${clicksToKeepRivals(plan.suppress)})`,
+      ],
     },
   ];
 }

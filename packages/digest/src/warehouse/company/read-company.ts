@@ -1,5 +1,5 @@
-import type { CompanySums, InstrumentSums } from "@feedaudit/logs";
-import { byName, CONTEXT_SUMS, COVARIATE_SUMS, COVARIATES } from "../../counts/company";
+import type { CompanySums, InstrumentSums, ReaderSpread } from "@feedaudit/logs";
+import { byName, CONTEXT_SUMS, COVARIATE_SUMS, COVARIATES, READER_SPREAD } from "../../counts/company";
 import { inconsistent } from "../../counts/laws";
 import type { TablePart } from "../tally-table";
 
@@ -18,11 +18,17 @@ export function readCompany(parts: readonly TablePart[]): CompanySums {
       ? found[0].value
       : inconsistent(`a group has ${found.length} rows for ${label}`);
   };
+  const outcomes = ["clicks", "displayed"].filter((outcome) =>
+    parts.some(({ label }) => label.startsWith(`readers.${outcome}.`)),
+  );
+  const spread = (outcome: string): ReaderSpread =>
+    byName(READER_SPREAD, (name) => only(`readers.${outcome}.${name}`));
   return {
     ...byName(["clicks", "rankSpread"] as const, only),
     ...byName(COVARIATES, (covariate) => byName(COVARIATE_SUMS, (name) => only(`${covariate}.${name}`))),
     context: byName(CONTEXT_SUMS, (name) => only(`context.${name}`)),
     rivals: readRivals(entries("rivals.sums"), entries("rivals.squares")),
+    ...(outcomes.length > 0 && { readers: { ...byName(outcomes, spread), clicks: spread("clicks") } }),
   };
 }
 

@@ -3,6 +3,7 @@ import { HASH_VALUES, SYNTAX } from "../dialects";
 import type { QueryPlan } from "../query-options";
 import { isPastLimits } from "../row-steps";
 import { indicator, keyParts, type Step } from "../step";
+import { readerColumns, readerHash } from "./reader-steps";
 import { over, total } from "./windows";
 
 /** From checked rows to a bounded sample of whole feeds. The sizes are those of the file reader's sample. */
@@ -24,7 +25,8 @@ export function sampleSteps(plan: QueryPlan): Step[] {
       name: "sampled",
       comment: "Whole feeds, chosen by a hash of their ids.",
       select: [
-        `${feed.join(", ")}, ${items}, served_rank, clicked`,
+        `${feed.join(", ")}, ${items}, served_rank, clicked, shown, sample_share`,
+        `FIRST_VALUE(${readerHash(plan)}) ${over(feed, "served_rank")} AS reader_hash`,
         `ROW_NUMBER() ${over(feed, "served_rank")} AS place`,
         `COUNT(*) ${over(feed)} AS feed_length`,
         `${total("clicked", feed)} AS feed_clicks`,
@@ -38,7 +40,7 @@ export function sampleSteps(plan: QueryPlan): Step[] {
       name: "sample_rows",
       comment: "Feeds are numbered, and ranks count from 1.",
       select: [
-        `group_key, ${items}, place, feed_length, clicked`,
+        `group_key, ${items}, place, feed_length, clicked, ${readerColumns(plan)}`,
         `DENSE_RANK() OVER (ORDER BY ${feed.join(", ")}) AS feed_number`,
         `served_rank + ${indicator("MIN(served_rank) OVER () = 0")} AS true_rank`,
       ],

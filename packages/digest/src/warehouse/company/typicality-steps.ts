@@ -1,6 +1,7 @@
 import { SYNTAX } from "../dialects";
 import type { QueryPlan } from "../query-options";
 import { adding, caseOf, indicator, keyParts, listOf, onlyIf, type Step } from "../step";
+import { readerColumns } from "./reader-steps";
 import { FEED, GROUP, over, total, upTo } from "./windows";
 
 // `typicality.ts` in `logs` explains these values and the sum that they go into.
@@ -10,10 +11,10 @@ const PRIOR_PAIRS = 5;
 /** A common item's number and its count travel as one value: `count * CODE_BASE + number`. */
 const CODE_BASE = 2 * COMMON_ITEMS;
 
-const ROW = "group_key, feed_number, item_number, place, true_rank, feed_length, clicked";
-
 /** Numbers the items, and gives each row its `typicality`. Only a row's own columns go on from here. */
-export function typicalitySteps({ dialect, item }: QueryPlan): Step[] {
+export function typicalitySteps(plan: QueryPlan): Step[] {
+  const { dialect, item } = plan;
+  const row = `group_key, feed_number, item_number, place, true_rank, feed_length, clicked, ${readerColumns(plan)}`;
   const { doubleType } = SYNTAX[dialect];
   const items = keyParts("item", item);
   const isTop = `place <= ${TOP_ROWS}`;
@@ -33,7 +34,7 @@ export function typicalitySteps({ dialect, item }: QueryPlan): Step[] {
       name: "coded",
       comment: `A top row with one of the ${COMMON_ITEMS} commonest items gets a code, which holds that item's count.`,
       select: [
-        ROW,
+        row,
         `CASE WHEN ${isTop} AND item_top_rows > ${limit} THEN item_top_rows * ${CODE_BASE} + item_number END AS code`,
         `CAST(${pairs} AS ${doubleType}) / POWER(${total(indicator(isTop), GROUP)}, 2) AS pair_chance`,
       ],
@@ -52,7 +53,7 @@ export function typicalitySteps({ dialect, item }: QueryPlan): Step[] {
       name: "paired",
       comment: "A row with a code is paired with each top place. Any other row is kept once.",
       select: [
-        `${ROW}, code, pair_chance`,
+        `${row}, code, pair_chance`,
         `${caseOf(places.map((place) => [`other_place = ${place}`, `code_${place}`]))} AS other`,
       ],
       from: `with_codes CROSS JOIN ${listOf("other_place", places)}`,
@@ -62,7 +63,7 @@ export function typicalitySteps({ dialect, item }: QueryPlan): Step[] {
       name: "pair_ratios",
       comment: "How much more often than by chance each pair is served together elsewhere.",
       select: [
-        ROW,
+        row,
         `${onlyIf("code <> other", `LN((${elsewhere} + ${PRIOR_PAIRS}) / (${byChance} + ${PRIOR_PAIRS}))`)} AS log_ratio`,
       ],
     },
@@ -70,8 +71,8 @@ export function typicalitySteps({ dialect, item }: QueryPlan): Step[] {
       name: "typical",
       comment:
         "Typicality: how usual a row's company is for its item. `one` makes what follows floating-point.",
-      select: [ROW, "SUM(log_ratio) AS typicality", `CAST(1 AS ${doubleType}) AS one`],
-      clauses: [`GROUP BY ${ROW}`],
+      select: [row, "SUM(log_ratio) AS typicality", `CAST(1 AS ${doubleType}) AS one`],
+      clauses: [`GROUP BY ${row}`],
     },
   ];
 }
