@@ -76,8 +76,12 @@ export function readerWidening(
   }
   const base = variance ?? independent;
   if (!(concentration > 0 && base > 0)) return 1;
-  // A few readers pull the mean toward themselves, and leave few degrees of freedom.
-  const designEffect = Math.max(0, 1 + shared / base) / (1 - concentration);
+  // A few readers pull the mean toward themselves.
+  return wideningFrom((1 + shared / base) / (1 - concentration), concentration, level);
+}
+
+/** The factor for a variance this many times as large, among so few readers that their squared shares sum to `concentration`. */
+export function wideningFrom(designEffect: number, concentration: number, level: number): number {
   const fewReaders = studentCritical(Math.max(1, 1 / concentration - 1), level) / normalCritical(level);
-  return Math.max(1, fewReaders * Math.sqrt(designEffect));
+  return Math.max(1, fewReaders * Math.sqrt(Math.max(0, designEffect)));
 }
