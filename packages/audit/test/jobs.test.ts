@@ -101,6 +101,21 @@ test("crawlers are left out under a given severity too", async () => {
     expect((await costOf(crawled)).estimate).toBeCloseTo((await costOf(clean)).estimate, 6);
 });
 
+test("under a model of readers, a few who differ widen the interval", async () => {
+  // Ten readers stop at their first click. Half of them never click an odd item, and half never an even one.
+  const rows = logOf({ model: "cascade", feeds: 4000 }).map((row) => ({
+    ...row,
+    click: row.item % 2 === row.feed % 2 ? row.click : 0,
+    model: row.item % 2,
+    person: row.feed % 10,
+  }));
+  const files = [csv("ten-readers.csv", rows)];
+  const unnamed = await evaluateFiles({ files, targetScore: "model" });
+  const named = await evaluateFiles({ files, targetScore: "model", reader: "person" });
+  expect([unnamed.exposureSource, named.exposureSource]).toEqual(["reader-model", "reader-model"]);
+  expect(named.cost.standardError).toBeGreaterThan(2 * unnamed.cost.standardError);
+});
+
 test("a re-ranking, by hand", async () => {
   // A click at rank 2 that moves to the top counts twice, and one that moves the other way counts half.
   const files = [

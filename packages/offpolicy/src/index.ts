@@ -107,3 +107,4 @@ export {
 export type { SlateRows } from "./slate/slate-weights";
 export type { Verdict } from "./statistics/comparisons";
 export type { LevelOption } from "./statistics/intervals";
+export { addToReader, emptyReaderSums, readerWidening } from "./statistics/reader-sums";

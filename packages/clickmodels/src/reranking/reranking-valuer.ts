@@ -166,8 +166,11 @@ export class RerankingValuer {
     return refuse("too-little-data", message);
   }
 
-  /** The values so far. Their intervals count the luck of the feeds and the error of the model. */
-  finish(): RerankingValues | Refusal {
+  /**
+   * The values so far. Their intervals count the luck of the feeds and the error of the model. Where feeds are not
+   * independent, `widening` gives the factor on that luck, for a weighted sum of the logged clicks and each target's.
+   */
+  finish(widening: (weights: number[]) => number = () => 1): RerankingValues | Refusal {
     const refusal = this.refusal();
     if (refusal) return refusal;
     const { feeds, totals, products, unserved, room } = this;
@@ -182,8 +185,9 @@ export class RerankingValuer {
     /** One value less a multiple of another. */
     const contrast = (one: number, other: number, multiple: number, critical: number): Estimate => {
       const weights = weightsOf(one, other, multiple);
+      const factor = widening(one < orders ? weights.slice(0, orders) : weights.slice(orders));
       const standardError = Math.sqrt(
-        varianceAlong(covariance, weights) + means[0] ** 2 * modelVariance(weights),
+        factor ** 2 * varianceAlong(covariance, weights) + means[0] ** 2 * modelVariance(weights),
       );
       const estimate = means[one] - multiple * means[other];
       const low = estimate - critical * standardError - (multiple * room[other]) / feeds;

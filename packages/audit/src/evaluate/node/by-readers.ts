@@ -1,7 +1,14 @@
 import { RerankingValuer } from "@feedaudit/clickmodels";
 import type { Refusal } from "@feedaudit/contract";
 import { selectFeeds } from "@feedaudit/logs";
-import { type ComparedRerankings, QueryChanges, type TargetColumns } from "@feedaudit/offpolicy";
+import {
+  addToReader,
+  type ComparedRerankings,
+  emptyReaderSums,
+  QueryChanges,
+  readerWidening,
+  type TargetColumns,
+} from "@feedaudit/offpolicy";
 import type { Batch } from "@feedaudit/read";
 import type { FittedReaders } from "../../exposure/fit-readers";
 import type { ModelledEvaluation } from "../result";
@@ -14,10 +21,14 @@ export function nearestSeverity({ model }: FittedReaders): number {
   return Math.min(Math.max(model.behaviour.fallWithRank.estimate, 0), 3);
 }
 
+/** That of all intervals under a model of readers. */
+const LEVEL = 0.95;
+
 /** Re-rankings' values under a model of the readers. */
 export class ReadersValuer {
   private readonly valuer: RerankingValuer;
   private readonly queries: QueryChanges[] = [];
+  private byReader?: Float64Array;
 
   constructor(
     private readonly readers: FittedReaders,
@@ -32,12 +43,20 @@ export class ReadersValuer {
       slots.length > 0
         ? selectFeeds(batch, (_, start) => slots.every((filled) => !Number.isNaN(filled[start])))
         : batch;
-    const { feedOffsets, items, ranks, clicks, queries } = covered;
+    const { feedOffsets, items, ranks, clicks, queries, readers } = covered;
     const targets = this.targetsOf(covered).map(({ targetRanks, targetScores, targetSlots }) =>
       targetScores ? { scores: targetScores } : { ranks: targetRanks, slots: targetSlots },
     );
+    const values = new Float64Array(1 + targets.length);
     this.valuer.add({ feedOffsets, items, ranks, clicks, targets }, (feed, target, logged, value, room) => {
-      if (!queries || !feedOffsets) return;
+      if (!feedOffsets) return;
+      values[0] = logged;
+      values[1 + target] = value;
+      if (readers && target === targets.length - 1) {
+        this.byReader ??= emptyReaderSums(values.length);
+        addToReader(this.byReader, readers[feedOffsets[feed]], values);
+      }
+      if (!queries) return;
       this.queries[target] ??= new QueryChanges();
       this.queries[target].add(queries[feedOffsets[feed]], logged, value, room);
     });
@@ -50,7 +69,7 @@ export class ReadersValuer {
     const { name, unequalReaders, behaviour } = this.readers.model;
     const checked = underSeverity(nearestSeverity(this.readers));
     if (checked.status === "refused") return checked;
-    const values = this.valuer.finish();
+    const values = this.valuer.finish((weights) => readerWidening(this.byReader, weights, LEVEL));
     if (values.status === "refused") return values;
     const targets = checked.targets.map((covered, index) => {
       if (covered.status === "refused") return covered;
