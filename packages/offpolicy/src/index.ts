@@ -1,3 +1,11 @@
+// Three jobs share `input/` and `statistics/`, and each can be read without the others:
+//   bias/       position bias behind its gates. Start at `audit-position-bias.ts`. `fit/` is its likelihood, `flaws/`
+//               checks and corrects the fit, and `experiment/` plans the swaps that answer where a log cannot.
+//   policy/     a policy's value from propensities. Start at `sums.ts`. `slate/` gives weights to whole feeds.
+//   reranking/  another order's value from an exposure. Start at `compare-rerankings.ts`. `fitted/` refuses an order
+//               that was trained on the log's own clicks.
+// `groups/` says whether any of their estimates differ between groups.
+
 export {
   type Assumption,
   type Estimate,
