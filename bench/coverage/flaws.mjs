@@ -33,6 +33,7 @@ const SEGMENTS = {
   dispersion: 0.6,
 };
 const NEWS = { ...RANKER, catalogue: 600, popularity: 0, base: 0.2, dispersion: 0.5 };
+const CHOICE = { ...RANKER, model: "choice", base: undefined, feeds: 10_000 };
 const KEEN = { ...RANKER, base: 0.15, dispersion: 0.5, appetite: 0.8 };
 
 /** The audit of a simulated log that holds only the extra columns named in `logged`. The true severity is 1. */
@@ -51,6 +52,10 @@ function isDisturbed({ flaws, corrections, severity }) {
     return corrections.some((name) => name !== "clicked-feeds" && name !== "swaps");
   return Object.values(flaws).some((check) => check.verdict === "found");
 }
+
+/** Whether a mere hint of a flaw widened the interval. */
+const isWidened = ({ severity }) =>
+  severity.assumptions?.some(({ code }) => code === "ranker-suspected") ?? false;
 
 const exposureCoverage = ({ exposure }) =>
   exposure.curve?.slice(1).map((point) => covers(point, 1 / point.rank));
@@ -71,7 +76,7 @@ export const sound = {
       logged: ["readers"],
     },
     "Only feeds with a click": { ...RANKER, minClicks: 1 },
-    "One choice in each feed": { ...RANKER, model: "choice", base: undefined, feeds: 10_000 },
+    "One choice in each feed": CHOICE,
     "Personalised, swaps in half the feeds": {
       ...RANKER,
       affinity: 0.5,
@@ -79,12 +84,20 @@ export const sound = {
       logged: ["plannedRanks"],
     },
   },
-  columns: { Disturbed: percent, Answered: percent, Mean: decimal, "Half-width": decimal, Severity: percent },
+  columns: {
+    Disturbed: percent,
+    Widened: percent,
+    Answered: percent,
+    Mean: decimal,
+    "Half-width": decimal,
+    Severity: percent,
+  },
   trial(scenario, seed) {
     const result = audited(scenario, seed);
     const { severity } = result;
     return [
       Number(isDisturbed(result)),
+      Number(isWidened(result)),
       Number(severity.status === "ok"),
       severity.estimate,
       halfWidth(severity),
@@ -104,6 +117,8 @@ export const flaws = {
     "Personalised 0.5, with a score": { ...RANKER, affinity: 0.5, logged: ["scores"] },
     "Personalised 0.15, with a score": { ...RANKER, affinity: 0.15, logged: ["scores"] },
     "Personalised 0.5, only clicked feeds": { ...RANKER, affinity: 0.5, minClicks: 1 },
+    "The same, unequal readers": { ...RANKER, affinity: 0.5, minClicks: 1, appetite: 0.8 },
+    "Personalised 0.5, one choice in each feed": { ...CHOICE, affinity: 0.5 },
     "Segments 0.6": SEGMENTS,
     "Segments 0.2": { ...SEGMENTS, taste: 0.2 },
     "Ageing 0.6, with a time": { ...NEWS, ageing: 0.6, logged: ["times"] },
@@ -127,7 +142,7 @@ export const flaws = {
   },
   columns: {
     "Plain fit": decimal,
-    Corrected: percent,
+    "Corrected or widened": percent,
     Refused: percent,
     Missed: percent,
     "Corrected mean": decimal,
@@ -140,7 +155,7 @@ export const flaws = {
     const result = audited(scenario, seed);
     const { severity, uncorrected } = result;
     if (severity.status === "refused") return [uncorrected?.estimate, 0, 1, 0];
-    if (isDisturbed(result)) {
+    if (isDisturbed(result) || isWidened(result)) {
       const corrected = [
         severity.estimate,
         halfWidth(severity),

@@ -105,7 +105,14 @@ test("personalisation in a log of only clicked feeds is refused, or held by the 
     expect(severity.estimate).toBeGreaterThan(1.3);
     expect(severity.interval.low).toBeLessThan(1);
     expect(exposure.curve[3].interval.high).toBeGreaterThan(1 / 4);
+    expect(exposure.assumptions.map(({ code }) => code)).toContain("ranker-suspected");
   }
+});
+
+test("swaps rule out the ranker, and leave only trust unbounded", () => {
+  const { severity } = audited({ ...PERSONALISED, swaps: 0.1 }, ["plannedRanks"]);
+  const { message } = severity.assumptions.find(({ code }) => code === "no-weak-flaw");
+  expect(message).toContain("how far trust in top results could");
 });
 
 test("items that depart from the curve at random are no flaw", () => {

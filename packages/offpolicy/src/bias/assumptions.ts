@@ -10,6 +10,8 @@ const MESSAGES = {
     "Feeds were kept for having a click, or hold one choice made in proportion to appeal and exposure.",
   "rivals-independent":
     "The ranker knows more than the item id, so the estimate rests on rivals: how strong they are says nothing of how well an item suits its reader.",
+  "ranker-suspected":
+    "The ranker may know more than the item id, and a log of only clicked feeds cannot settle that, so the interval reaches down to what it would mean. Click-free feeds, or the ranker's score, would narrow it.",
   "trust-corrected":
     "Readers click some top results on trust, as often for one item as for another. The estimate leaves those clicks out.",
   "log-ols-uncorrected":
@@ -46,12 +48,26 @@ export function assume(...codes: (BiasAssumptionCode | false | undefined)[]): As
   return codes.flatMap((code) => (code ? [{ code, message: MESSAGES[code] }] : []));
 }
 
-/** What stays assumed once checks have passed. Each of `couldMiss` is one check's limit, or null where it sets none. */
-export function assumeOnlyWeakFlaws(couldMiss: (number | null)[]): Assumption[] {
-  if (couldMiss.length === 0) return [];
-  const size = couldMiss.includes(null)
-    ? "any amount"
-    : `up to ${Math.max(0.01, ...(couldMiss as number[])).toFixed(2)}`;
-  const message = `No flaw slipped past the checks. One that did could move severity by ${size}.`;
-  return [{ code: "no-weak-flaw", message }];
+const FLAW_NAMES = {
+  "rank-unconfounded": "a ranker that knows more than the item id",
+  "no-trust-bias": "trust in top results",
+  "no-hidden-budget": "a budget of clicks",
+};
+
+/** A check, by the assumption that it tested, with the most that it could have missed. Null is no limit. */
+interface CheckLimit {
+  code: keyof typeof FLAW_NAMES;
+  couldMiss?: number | null;
+}
+
+/** What stays assumed once checks have passed. Any flaw that has no limit is named. */
+export function assumeOnlyWeakFlaws(checks: CheckLimit[]): Assumption[] {
+  const limits = checks.flatMap(({ couldMiss }) => couldMiss ?? []);
+  const open = checks.flatMap(({ code, couldMiss }) => (couldMiss === null ? FLAW_NAMES[code] : []));
+  if (limits.length + open.length === 0) return [];
+  const size =
+    open.length > 0
+      ? `The log sets no limit on how far ${open.join(" or ")} could move severity.`
+      : `One that did could move severity by up to ${Math.max(0.01, ...limits).toFixed(2)}.`;
+  return [{ code: "no-weak-flaw", message: `No flaw slipped past the checks. ${size}` }];
 }

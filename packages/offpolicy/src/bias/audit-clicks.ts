@@ -86,15 +86,16 @@ function afterChecks(
     "no-hidden-budget": audit.checks.flaws?.appealAbove,
   };
   const tested = Object.entries(checks).flatMap(([code, check]) =>
-    check?.status === "ok" ? [{ code, ...check }] : [],
+    check?.status === "ok" ? [{ code: code as keyof typeof checks, couldMiss: check.couldMiss }] : [],
   );
   return [
     ...assumptions.filter(({ code }) => !tested.some((check) => check.code === code)),
     ...assume(
       corrected?.by === "rivals" && "rivals-independent",
       corrected?.by === "trust" && "trust-corrected",
+      corrected && !corrected.by && "ranker-suspected",
     ),
-    ...assumeOnlyWeakFlaws(tested.flatMap(({ couldMiss }) => (couldMiss === undefined ? [] : [couldMiss]))),
+    ...assumeOnlyWeakFlaws(tested),
   ];
 }
 
