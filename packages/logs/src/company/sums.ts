@@ -1,5 +1,3 @@
-import { sum } from "../tally/totals";
-
 /**
  * What a sample of feeds says of one covariate, compared only between rows of the same item, rank and feed length.
  * Under the position model `excess` has mean 0 and variance `variance`, whatever the curve.
@@ -129,10 +127,11 @@ function mergeSpreads(
     readers?.[outcome] ? { ...readers[outcome], clicks } : [],
   );
   if (known.length === 0) return undefined;
-  const weight = sum(known.map(({ clicks }) => 1 + clicks));
+  const total = (term: (part: (typeof known)[number]) => number): number =>
+    known.reduce((sum, part) => sum + term(part), 0);
   const mean = (name: keyof ReaderSpread): number =>
-    sum(known.map((part) => part[name] * (1 + part.clicks))) / weight;
-  const betweenFeeds = (sum(known.map((part) => part.betweenFeeds)) * parts.length) / known.length;
+    total((part) => part[name] * (1 + part.clicks)) / total((part) => 1 + part.clicks);
+  const betweenFeeds = (total((part) => part.betweenFeeds) * parts.length) / known.length;
   return mapSums(
     { withinFeeds: mean("withinFeeds"), betweenFeeds, concentration: mean("concentration") },
     withoutNoise,

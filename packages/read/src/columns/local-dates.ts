@@ -2,17 +2,10 @@ import { type Database, QueryFailure } from "../duckdb/database";
 import { literal } from "../duckdb/quote";
 import { sampleColumn } from "../files/sample-column";
 import type { Column, Table } from "../files/table";
-import { timeRule } from "../query/time-rule";
-import { FILTER, type RuleMaker } from "../query/value-rules";
+import { FILTER } from "../query/value-rules";
+import { DATE, ifDated } from "./local-time-rule";
 
-/** Three parts of a date, and what parts them from a time of day. DuckDB reads the same patterns. */
-const DATE = /^\s*(\d{1,4}|[A-Za-z]{3,9})[-/. ]+(\d{1,2}|[A-Za-z]{3,9})[-/., ]+(\d{1,4})(?:[T, ]+|$)/;
 const ISO = /^\s*\d{4}-\d\d-\d\d([T ]\d\d:\d\d[^aApP]*)?$/;
-
-/** Spreadsheets count days from 1900, but as many seconds would be a duration. */
-const DAY_NUMBER = /^\s*[3-5]\d{4}([.,]\d+)?\s*$/;
-const AS_DATES =
-  "a time. If this is a spreadsheet's day number, format the column as dates and save it again";
 
 /** The orders of those parts, for `strptime`. A date with dots starts with its day, or with all of its year. */
 const WITH_DOTS = [
@@ -26,14 +19,10 @@ const WITH_DOTS = [
   "%B %d %Y",
 ];
 const ORDERS = [...WITH_DOTS, "%m %d %Y", "%m %d %y", "%y %m %d"];
-const CLOCKS = [" %H:%M", " %H:%M:%S", "", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S.%f"];
 
 const PARTS: Record<string, string> = { d: "day", y: "year", Y: "year" };
 const inWords = (order: string): string =>
   order.replace(/%(.)/g, (_, part) => PARTS[part] ?? "month").replaceAll(" ", "-");
-
-/** `%Y` would take 26 for the year 26. */
-const ifDated = (time: string, value: string): string => `CASE WHEN year(${time}) >= 1000 THEN ${value} END`;
 
 /** A column of times in one of a log's tables. */
 interface Times {
@@ -92,20 +81,3 @@ export async function withLocalDates(database: Database, logs: readonly Times[])
   }
   return logs.map((log) => (dates && texts.includes(log) ? { ...log.column, dates } : log.column));
 }
-
-/** `timeRule`, after any local way of writing dates that the column has. */
-export const localTimeRule: RuleMaker = (table, column, settings) => {
-  const usual = timeRule(table, column, settings);
-  if (!column.dates)
-    return { ...usual, expected: (value) => (DAY_NUMBER.test(value ?? "") ? AS_DATES : `${usual.expected}`) };
-  const { format, advice } = column.dates;
-  if (format === undefined) return { ...usual, expected: advice };
-  const formats = CLOCKS.map((clock) => `'${format}${clock}'`).join(", ");
-  return {
-    parse: (raw) =>
-      `try_strptime(trim(regexp_replace(${raw}, ${literal(DATE.source)}, '\\1 \\2 \\3 ')), [${formats}])`,
-    check: (time, raw) =>
-      `coalesce(${ifDated(time, `epoch_ms(${time})::DOUBLE`)}, ${usual.check?.(`(${usual.parse(raw)})`, raw)})`,
-    expected: advice,
-  };
-};

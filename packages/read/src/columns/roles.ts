@@ -10,7 +10,7 @@ import {
   rewardRule,
   targetRankRule,
 } from "../query/value-rules";
-import { localTimeRule } from "./local-dates";
+import { localTimeRule } from "./local-time-rule";
 
 /** The typed array that holds a role's values, with the layout of the SQL type that its rule gives. */
 type ArrayOf = typeof Uint8Array | typeof Uint16Array | typeof Uint32Array | typeof Float64Array;
