@@ -61,11 +61,12 @@ const OF_THE_RANKER: Name[] = ["score", "time", "context", "company"];
 /** These run on every log of feeds, so it is worth saying when they could not. */
 const ALWAYS_TRIED: Name[] = ["company", "appealAbove", "slopeByAppeal"];
 
-function isExperiment({ corrections, severity }: AuditResult): boolean {
-  return (
-    corrections.includes("swaps") ||
-    (severity.status === "ok" && severity.assumptions.some(({ code }) => code === "randomised"))
-  );
+function assumes({ severity }: AuditResult, assumed: string): boolean {
+  return severity.status === "ok" && severity.assumptions.some(({ code }) => code === assumed);
+}
+
+function isExperiment(result: AuditResult): boolean {
+  return result.corrections.includes("swaps") || assumes(result, "randomised");
 }
 
 function relevantChecks(result: AuditResult): [Name, FlawCheck | Refusal][] {
@@ -82,6 +83,10 @@ function describeOne(
 ): Check {
   const wording: Wording = WORDINGS[name];
   const { z, couldMiss, typicalityZ } = check;
+  if (name === "company" && assumes(result, "ranker-suspected")) {
+    const text = `Only a hint that it knows more than the item id (z = ${signed(z)}). The interval allows for it.`;
+    return { name: wording.name, outcome: "passed", text };
+  }
   if (check.verdict === "passed") {
     const size = typeof couldMiss === "number" ? `up to ${fixed(Math.max(0.01, couldMiss))}` : "any size";
     // Only a negative z speaks for a budget, so a large positive one would puzzle beside a pass.
