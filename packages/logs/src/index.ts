@@ -32,6 +32,7 @@ export {
   type ReaderSpread,
   type ReturningReaders,
 } from "./company/sums";
+export { tasteVariances } from "./company/tastes";
 export { createLog, type LogColumns } from "./create-log";
 export type { Log } from "./log";
 export {

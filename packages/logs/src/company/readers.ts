@@ -4,7 +4,7 @@ import { groupBy } from "./groups";
 import { mapSums, type ReaderSpread, type ReturningReaders, withoutNoise } from "./sums";
 
 /** An id behind more of the feeds than this stands for everyone who was not signed in. */
-const PLACEHOLDER_SHARE = 0.5;
+export const PLACEHOLDER_SHARE = 0.5;
 /** Newton's method starts at a severity of 1. It takes a fixed number of steps, so that SQL can take the same. */
 const NEWTON_STEPS = 3;
 const [LEAST_SEVERITY, MOST_SEVERITY] = [-2, 5];

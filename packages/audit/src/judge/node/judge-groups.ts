@@ -8,6 +8,7 @@ import { noFold, surveyForExposure } from "../../exposure/node/survey-log";
 import { type JudgedList, listJudgments } from "../judged-list";
 import type { Looks } from "../looks";
 import { type Pairs, pairNumbers, pairsOf, pick } from "../pairs";
+import { allowForTastes, measureTastes, type Tastes } from "../reader-tastes";
 import { type LogFacts, logFacts, refuseThinned } from "../summarise";
 import type { JudgeOptions } from "./options";
 
@@ -33,8 +34,8 @@ interface GroupedLog<Outcome> {
   pass: PassOptions;
 }
 
-type Surveyed = GroupedLog<{ pairs: Pairs; cells?: Cells }>;
-type Evidence = GroupedLog<{ pairs: Pairs; judge: Judge }>;
+type Surveyed = GroupedLog<{ pairs: Pairs; tastes: Tastes; cells?: Cells }>;
+type Evidence = GroupedLog<{ pairs: Pairs; tastes: Tastes; judge: Judge }>;
 export type JudgedLog = GroupedLog<{ list: JudgedList }>;
 
 /** A judge takes scratch memory in proportion to a batch. */
@@ -67,6 +68,7 @@ async function surveyGroups(log: LogHandle, options: JudgeOptions, looksOf: Look
     const { tally, leftOut } = survey;
     const { items, ranks, impressions, clicks } = tally.cells;
     const looks = (!options.force && refuseThinned(survey)) || (await looksOf(key, survey, source));
+    const pairs = pairsOf(itemTexts, queryParts(source.columns.item ?? []));
     const outcome: Surveyed["groups"][number]["outcome"] =
       looks.status === "refused"
         ? looks
@@ -74,7 +76,8 @@ async function surveyGroups(log: LogHandle, options: JudgeOptions, looksOf: Look
             status: "ok",
             looks,
             facts: { ...logFacts(survey, looks), doubts: new ClickFall(options).add(tally.cells).doubts() },
-            pairs: pairsOf(itemTexts, queryParts(source.columns.item ?? [])),
+            pairs,
+            tastes: measureTastes(survey.sample, pairs),
             cells: looks.source.model ? undefined : { items, ranks, impressions, clicks },
           };
     groups.push({ key, survey: { leftOut }, outcome });
@@ -126,9 +129,10 @@ export async function gatherEvidence(
 export function judgeGroups(evidence: Evidence, gradeEdges: number[] | undefined): JudgedLog {
   const groups = evidence.groups.map(({ outcome, ...group }): JudgedLog["groups"][number] => {
     if (outcome.status === "refused") return { ...group, outcome };
-    const { looks, facts, pairs, judge } = outcome;
+    const { looks, facts, pairs, tastes, judge } = outcome;
     const judgments = judge.finish({ gradeEdges, feedsByClicks: facts.feedsByClicks });
     if (judgments.status === "refused") return { ...group, outcome: judgments };
+    allowForTastes(judgments, tastes);
     return { ...group, outcome: { status: "ok", looks, facts, list: listJudgments(judgments, pairs) } };
   });
   return { ...evidence, groups };
