@@ -14,7 +14,7 @@ class WillFit extends Error {}
 
 /** Reads only until it is clear whether the log has too many cells, and throws a `LimitError` if so. */
 export async function requireFewEnoughCells(database: Database, request: PassRequest): Promise<void> {
-  const options = { ...request.plan.options, itemTexts: false, itemHashes: false };
+  const options = { ...request.plan.options, itemTexts: false };
   const plan = { ...request.plan, options, latest: undefined, secret: undefined };
   const censuses: CellCensus[] = [];
   let most = 0;

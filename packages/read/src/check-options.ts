@@ -82,7 +82,6 @@ const PASS_CHECKS: Record<keyof PassOptions, Check> = {
   severalViewpoints: FLAG,
   itemTexts: FLAG,
   queryTexts: FLAG,
-  itemHashes: FLAG,
   feedHashes: FLAG,
   ungrouped: FLAG,
   sameItems: FLAG,

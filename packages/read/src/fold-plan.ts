@@ -48,11 +48,10 @@ export async function foldPlan<State>(
       const source = describeSource(plan, secondFiles, pass);
       const tables = [...plan.mappings.map(({ table }) => table), ...secondTables(secondFiles).flat()];
       source.notes.push(...fileNotes(database, tables, pass));
-      const { itemTexts, itemHashes, keyer } = pass.numbering;
+      const { itemTexts, keyer } = pass.numbering;
       for (const [number, group] of groups.entries()) {
         if (plan.options.itemTexts) group.itemTexts = itemTexts[number]?.parts;
         if (keyer) group.itemKeys = keyer.keysOf(number);
-        if (plan.options.itemHashes) group.itemHashes = Uint32Array.from(itemHashes[number] ?? []);
       }
       const { sortByFeed, ranksFromZero, skipEmptyRows, dropCopies, cells } = strategy;
       Object.assign(learnt, { sortByFeed, ranksFromZero, skipEmptyRows, dropCopies, cells });

@@ -27,7 +27,6 @@ export interface Folded<State> {
     key: string | null;
     state: State;
     itemTexts?: IdPart[];
-    itemHashes?: Uint32Array;
     /** Only in the pass that makes a keyed digest. */
     itemKeys?: BigUint64Array;
   }[];
@@ -46,7 +45,7 @@ export interface Counts {
 /** A tally for each value of `by`, sorted by key, or one with a null key. */
 export interface Tallied {
   source: Source;
-  groups: { key: string | null; tally: Tally; itemTexts?: IdPart[]; itemHashes?: Uint32Array }[];
+  groups: { key: string | null; tally: Tally; itemTexts?: IdPart[] }[];
 }
 
 /** The roles that a tally is made of. Spread them into a fold's `columns` to fill a `TallyBuilder` in the same pass. */

@@ -96,8 +96,6 @@ export interface PassOptions extends Pick<ReadOptions, "item" | "score" | "viewp
   itemTexts?: boolean;
   /** Gives each batch its rows' `queries`, where the log has that column, and the read the texts of those met in five feeds or more. */
   queryTexts?: boolean;
-  /** Gives each group a hash of its items' keys by number, alike in every format and row order. */
-  itemHashes?: boolean;
   /** Gives each batch a hash of its feeds' ids, alike in every format and row order. */
   feedHashes?: boolean;
   /** Undoes the last split: that of `every`, or without it that of `by`. Feeds of different groups stay apart, even with the same id. */

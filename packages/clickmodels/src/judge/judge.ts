@@ -87,7 +87,7 @@ export class Judge {
     this.model = source.model;
   }
 
-  /** Adds whole feeds. A malformed batch adds nothing. */
+  /** Adds whole feeds. A malformed batch adds no rows. */
   add(batch: JudgedRows): this {
     checkOptionNames(batch, [...COLUMNS, "impressions", "queries"]);
     const deepest = deepestOf(batch.ranks);

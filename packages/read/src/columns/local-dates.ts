@@ -2,8 +2,8 @@ import { type Database, QueryFailure } from "../duckdb/database";
 import { literal } from "../duckdb/quote";
 import { sampleColumn } from "../files/sample-column";
 import type { Column, Table } from "../files/table";
+import { DATE, ifDated } from "../query/local-time-rule";
 import { FILTER } from "../query/value-rules";
-import { DATE, ifDated } from "./local-time-rule";
 
 const ISO = /^\s*\d{4}-\d\d-\d\d([T ]\d\d:\d\d[^aApP]*)?$/;
 

@@ -1,5 +1,6 @@
 import { READER_NAMES } from "@feedaudit/digest/internal";
 import { readerRule } from "../query/id-rules";
+import { localTimeRule } from "../query/local-time-rule";
 import {
   clickRule,
   displayedRule,
@@ -10,7 +11,6 @@ import {
   rewardRule,
   targetRankRule,
 } from "../query/value-rules";
-import { localTimeRule } from "./local-time-rule";
 
 /** The typed array that holds a role's values, with the layout of the SQL type that its rule gives. */
 type ArrayOf = typeof Uint8Array | typeof Uint16Array | typeof Uint32Array | typeof Float64Array;

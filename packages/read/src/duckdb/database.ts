@@ -166,12 +166,10 @@ function makeFolder(): Promise<string | FileError> {
   );
 }
 
-type Watchers = Pick<ReadOptions, "signal">;
-
 /** A new database that can load no extension. `close` removes everything that it left on disk. */
 export async function openDatabase({
   signal,
-}: Watchers): Promise<{ database: Database; close: () => Promise<void> }> {
+}: Pick<ReadOptions, "signal">): Promise<{ database: Database; close: () => Promise<void> }> {
   const engine = await loadEngine();
   const folder = await makeFolder();
   const undo: (() => void)[] = [];
@@ -215,10 +213,10 @@ export async function openDatabase({
 
 /** Runs `job` on a new database, and closes it whatever happens. */
 export async function withDatabase<Value>(
-  watchers: Watchers,
+  options: Pick<ReadOptions, "signal">,
   job: (database: Database) => Promise<Value>,
 ): Promise<Value> {
-  const { database, close } = await openDatabase(watchers);
+  const { database, close } = await openDatabase(options);
   try {
     return await job(database);
   } finally {

@@ -128,14 +128,13 @@ export async function foldPeriods<State>(
   });
   const source = { ...folded.source, periods };
   checkTimes(source, seen);
-  const groups = folded.groups.flatMap(({ state: within, itemTexts, itemHashes, itemKeys }) =>
+  const groups = folded.groups.flatMap(({ state: within, itemTexts, itemKeys }) =>
     within.groups.map(({ key, items, state }) => {
       const ofWhole = items.words().filter((_, at) => at % 2 === 0);
       return {
         key,
         state,
         ...(itemTexts && { itemTexts: itemTexts.map((part) => partOf(part, ofWhole)) }),
-        ...(itemHashes && { itemHashes: ofWhole.map((item) => itemHashes[item]) }),
         ...(itemKeys && { itemKeys: BigUint64Array.from(ofWhole, (item) => itemKeys[item]) }),
       };
     }),

@@ -104,8 +104,6 @@ function selectKeys(
   }
   const item = keysOf(itemColumns);
   selection.output("item", combinedKey([...item.fast, ...buckets]));
-  if (options.itemHashes)
-    selection.output("itemHash", shortHash(combinedKey([...item.stable(), ...buckets])));
   if (!options.itemTexts && !secret) return;
   const texts = itemColumns(mapping).map((column) =>
     selection.read(column, textRule(column, { mayBeEmpty: true })),

@@ -40,8 +40,6 @@ export class Numbering {
   readonly labels: ViewpointLabels;
   /** By group. Filled only when the query has the items' texts. */
   readonly itemTexts: ItemTexts[] = [];
-  /** The same for the items' hashes, by item number. */
-  readonly itemHashes: number[][] = [];
   readonly queries = new QueryNumbers();
   private readonly groupIndex = new KeyIndex();
   private readonly itemIndexes: KeyIndex[] = [];
@@ -73,11 +71,10 @@ export class Numbering {
 
   /** Each group numbers its own items, so that none has arrays as long as the whole catalogue. The result lasts until the next call. */
   items(chunk: Chunk, groups: Uint32Array | undefined): Uint32Array {
-    const { itemIndexes, itemTexts, itemHashes } = this;
+    const { itemIndexes, itemTexts } = this;
     while (itemIndexes.length < Math.max(1, this.groupKeys.length)) {
       itemIndexes.push(new KeyIndex());
       itemTexts.push(new ItemTexts());
-      itemHashes.push([]);
     }
     const words = chunk.words("item");
     this.chunkItems = withRoom(this.chunkItems, chunk.size);
@@ -94,13 +91,6 @@ export class Numbering {
         parts.map((name) => chunk.textBytes(name)),
       );
     else if (parts.length > 0) this.keepTexts(items, groups, partColumns(chunk, parts));
-    if (chunk.has("itemHash")) {
-      const hashes = chunk.numbers("itemHash", Uint32Array);
-      for (let row = 0; row < items.length; row++) {
-        const known = itemHashes[groups ? groups[row] : 0];
-        if (items[row] === known.length) known.push(hashes[row]);
-      }
-    }
     return items;
   }
 

@@ -1,6 +1,7 @@
 import { FileError, LimitError } from "@feedaudit/contract";
 import { labelKey } from "@feedaudit/digest/internal";
 import { quoted } from "../columns/find-column";
+import { counted } from "../files/note";
 import type { ReadOptions } from "../read-options";
 import type { Note } from "../source";
 
@@ -44,8 +45,7 @@ export class ViewpointLabels {
     if (others.length === 0) return [];
     const count = others.reduce((sum, { rows }) => sum + rows, 0);
     const example = `${quoted(others[0].text)} is read as ${quoted(labels[others[0].viewpoint])}`;
-    const rows = `${count.toLocaleString("en-US")} ${count === 1 ? "row" : "rows"}`;
-    const message = `Labels that differ only in case, spacing or Unicode form count as one, on ${rows}: ${example}.`;
+    const message = `Labels that differ only in case, spacing or Unicode form count as one, on ${counted(count, "row")}: ${example}.`;
     return [{ code: "labels-merged", message, count }];
   }
 

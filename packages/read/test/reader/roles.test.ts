@@ -231,13 +231,13 @@ describe("the planned rank", () => {
   });
 });
 
-test("feeds and items have hashes that no format, row order or grouping changes", async () => {
+test("feeds have hashes that no format, row order or grouping changes", async () => {
   // Each item is served by one feed, so its text tells which feed a hash belongs to.
   const rows =
     "SELECT i // 3 AS feed, i AS item, i % 3 + 1 AS rank, 0 AS click, i // 3 % 2 AS arm FROM range(6000) t(i)";
   const hashes = async (file: string, options = {}) => {
     const { groups } = await foldFiles(
-      { files: [file], feedHashes: true, itemHashes: true, itemTexts: true, ...options },
+      { files: [file], feedHashes: true, itemTexts: true, ...options },
       {
         columns: AUDIT_NEEDS,
         start: (): number[] => [],
@@ -249,18 +249,17 @@ test("feeds and items have hashes that no format, row order or grouping changes"
       },
     );
     return groups
-      .flatMap(({ state, itemTexts, itemHashes }) =>
+      .flatMap(({ state, itemTexts }) =>
         itemTexts[0].numbers.map((_, item) => [
           JSON.stringify(itemTexts.map(({ texts, numbers }) => texts[numbers[item]])),
           state[item],
-          itemHashes[item],
         ]),
       )
       .sort();
   };
   const file = await saveQuery("log.parquet", rows);
   const expected = await hashes(file);
-  expect([1, 2].map((part) => new Set(expected.map((entry) => entry[part])).size)).toEqual([2000, 6000]);
+  expect(new Set(expected.map(([, feed]) => feed)).size).toBe(2000);
   expect(expected.filter(([, feed]) => feed < 2 ** 30).length / 6000).toBeCloseTo(0.25, 1);
   expect(await hashes(await saveQuery("log.csv", `${rows} ORDER BY hash(i)`))).toEqual(expected);
   expect(await hashes(file, { by: "arm" })).toEqual(expected);

@@ -1,6 +1,6 @@
 import { literal } from "../duckdb/quote";
-import { timeRule } from "../query/time-rule";
-import type { RuleMaker } from "../query/value-rules";
+import { timeRule } from "./time-rule";
+import type { RuleMaker } from "./value-rules";
 
 /** Three parts of a date, and what parts them from a time of day. DuckDB reads the same pattern. */
 export const DATE = /^\s*(\d{1,4}|[A-Za-z]{3,9})[-/. ]+(\d{1,2}|[A-Za-z]{3,9})[-/., ]+(\d{1,4})(?:[T, ]+|$)/;
