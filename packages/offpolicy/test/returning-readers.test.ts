@@ -70,6 +70,22 @@ test("the tastes of a few readers give no verdict on a re-ranking", () => {
   expect(falseVerdicts((seed) => verdictOf(seed, {}))).toBeLessThanOrEqual(6);
 });
 
+test("nor on a query", () => {
+  const queries = Array.from({ length: 2 * FEEDS }, (_, row) => 1 + ((row >> 1) % 2));
+  const verdictOf = (seed: number, named: object) => {
+    const { gains, losses } = evaluateReranking({
+      ...served(seed, 20, 0.28),
+      queries,
+      ...named,
+      severity: 1,
+    }).queries;
+    const clear = [...gains, ...losses].find(({ verdict }) => verdict !== "inconclusive");
+    return { status: "ok", verdict: clear?.verdict ?? "inconclusive" };
+  };
+  expect(falseVerdicts((seed) => verdictOf(seed, { readers: undefined }))).toBeGreaterThan(15);
+  expect(falseVerdicts((seed) => verdictOf(seed, {}))).toBeLessThanOrEqual(6);
+});
+
 test("nor on a policy, whose value is also covered", () => {
   const verdictOf = (seed: number, named: object) =>
     new PolicyEvaluator().add({ ...drawn(seed, 20, 0.28), ...named }).finish();

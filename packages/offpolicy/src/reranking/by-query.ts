@@ -85,7 +85,11 @@ export function valueByQuery(valuation: Valuation, side: number, level: number):
     sums.below -= looks * log.lowestReward;
     sums.above += looks * log.highestReward;
   });
-  return changedQueries(queries.values(), level, valuation.spread(contrast), (sums, critical) =>
-    valuation.exposureError(sideOf(sums, side), sideOf(sums, SERVED), 1, critical),
+  const widening = log.feedsByReader ? valuation.scatter(contrast, level).widening : 1;
+  return changedQueries(
+    queries.values(),
+    level,
+    { ...valuation.spread(contrast), widening },
+    (sums, critical) => valuation.exposureError(sideOf(sums, side), sideOf(sums, SERVED), 1, critical),
   );
 }

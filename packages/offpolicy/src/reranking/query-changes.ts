@@ -54,11 +54,11 @@ const LISTED = 5;
 /** Working out the error of the exposure costs more, so only this many on each side get it. */
 const SHORTLISTED = 20;
 
-/** `spread` is that of the whole log, since one query has too few rewards to show its heavy moves. */
+/** `spread` is that of the whole log, since one query has too few rewards to show its heavy moves or its readers' tastes. */
 export function changedQueries(
   all: Iterable<QuerySums>,
   level: number,
-  spread: Parameters<typeof skewedMargins>[1],
+  spread: Parameters<typeof skewedMargins>[1] & { widening: number },
   modelError: (sums: QuerySums, critical: Critical) => Reach,
 ): ChangedQueries {
   const compared = [...all].filter(({ rewardedFeeds }) => rewardedFeeds >= FEW_REWARDED);
@@ -69,7 +69,8 @@ export function changedQueries(
     const size = Math.min(rewardedFeeds, 1000);
     const critical = criticals.get(size) ?? criticalFor(levelOfEach(level, compared.length), size);
     criticals.set(size, critical);
-    const own = (Math.max(0, sums.squares - change ** 2 / feeds) * feeds) / (feeds - 1);
+    const own =
+      (spread.widening ** 2 * Math.max(0, sums.squares - change ** 2 / feeds) * feeds) / (feeds - 1);
     const sampling = { variance: own, ...skewedMargins(own, spread, critical) };
     const { variance, below, above } = together(sampling, errorOf(sums, critical));
     const interval = {
@@ -123,10 +124,17 @@ export class QueryChanges {
     this.cubes += change ** 3;
   }
 
-  /** `modelError` is the standard error that the model adds to a change, as a share of the logged reward. */
-  finish(options: LevelOption & { modelError?: number } = {}): ChangedQueries {
-    checkOptionNames(options, ["level", "modelError"]);
-    const spread = { skew: this.squares && this.cubes / this.squares, isSigned: false };
+  /**
+   * `modelError` is the standard error that the model adds to a change, as a share of the logged reward. `widening` is a
+   * factor on the sampling error, for readers who return.
+   */
+  finish(options: LevelOption & { modelError?: number; widening?: number } = {}): ChangedQueries {
+    checkOptionNames(options, ["level", "modelError", "widening"]);
+    const spread = {
+      skew: this.squares && this.cubes / this.squares,
+      isSigned: false,
+      widening: options.widening ?? 1,
+    };
     return changedQueries(
       this.queries.values(),
       checkLevel(options.level),

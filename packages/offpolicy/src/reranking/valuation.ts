@@ -191,8 +191,8 @@ export class Valuation {
     };
   }
 
-  /** Clustered by feed, and by reader where they are named. */
-  private samplingError(contrast: Contrast, critical: Critical): Reach {
+  /** The sum of feeds' squared distances from their mean, and the factor on its root for readers who return. */
+  scatter(contrast: Contrast, level: number): { squares: number; widening: number } {
     const { log, rewarded } = this.summary;
     const { units, rewardedUnits } = log;
     const { weights, readers } = rewarded;
@@ -203,8 +203,14 @@ export class Valuation {
     const byReader = log.feedsByReader?.slice();
     for (let feed = 0; byReader && feed < values.length; feed++)
       addToReader(byReader, readers[feed], [scale * weights[feed] * values[feed]], 0);
-    const variance =
-      (readerWidening(byReader, [1], critical.level, squares) ** 2 * squares * units) / (units - 1);
+    return { squares, widening: readerWidening(byReader, [1], level, squares) };
+  }
+
+  /** Clustered by feed, and by reader where they are named. */
+  private samplingError(contrast: Contrast, critical: Critical): Reach {
+    const { units, rewardedUnits } = this.summary.log;
+    const { squares, widening } = this.scatter(contrast, critical.level);
+    const variance = (widening ** 2 * squares * units) / (units - 1);
     const spread = this.spread(contrast);
     const cautious = rewardedUnits < FEW_REWARDED ? Math.max(variance, spread.expectedVariance) : variance;
     return { variance, ...skewedMargins(cautious, spread, critical) };

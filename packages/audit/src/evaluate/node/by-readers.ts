@@ -69,16 +69,18 @@ export class ReadersValuer {
     const { name, unequalReaders, behaviour } = this.readers.model;
     const checked = underSeverity(nearestSeverity(this.readers));
     if (checked.status === "refused") return checked;
-    const values = this.valuer.finish((weights) => readerWidening(this.byReader, weights, LEVEL));
+    const wideningOf = (weights: number[]): number => readerWidening(this.byReader, weights, LEVEL);
+    const values = this.valuer.finish(wideningOf);
     if (values.status === "refused") return values;
     const targets = checked.targets.map((covered, index) => {
       if (covered.status === "refused") return covered;
       const { unservedSlots: _slots, modelError, ...valued } = values.targets[index];
+      const lessLogged = [-1, ...values.targets.map((_, target) => Number(target === index))];
       return {
         ...covered,
         logged: values.logged,
         ...valued,
-        queries: this.queries[index]?.finish({ modelError }),
+        queries: this.queries[index]?.finish({ modelError, widening: wideningOf(lessLogged) }),
         exposureSource: "reader-model" as const,
         readers: { name, unequalReaders, behaviour },
         bySeverity: [],
