@@ -55,13 +55,14 @@ export function tasteVariances(sample: FeedSample): Map<number, number> | undefi
   const sameReader = sumPairs(items, expected).map((all, item) => Math.min(1, chances[item] / all || 0));
   // An item's rate is fitted to its own clicks. That takes from its residuals' products, and adds to its chances'.
   const noise = sumPairs(items, residuals);
-  const products = totals(itemOfCell, sumPairs(cells, residuals)).map(
+  const byCell = sumPairs(cells, residuals);
+  const products = totals(itemOfCell, byCell).map(
     (product, item) => product - sameReader[item] * noise[item],
   );
   const room = totals(items, clicks).map(
     (count, item) => chances[item] * (1 - sameReader[item]) * Math.max(0, 1 - 1 / count),
   );
-  const doubt = Math.sqrt(sum(sumPairs(cells, residuals).map((product) => product * product)));
+  const doubt = Math.sqrt(sum(byCell.map((product) => product * product)));
   if (!(sum(products) > CLEAR * doubt && sum(room) > 0)) return undefined;
   const spread = sum(products) / sum(room);
   return new Map(Array.from(sameReader, (chance, item) => [numbers[item], Math.log1p(spread * chance)]));

@@ -68,18 +68,19 @@ async function surveyGroups(log: LogHandle, options: JudgeOptions, looksOf: Look
     const { tally, leftOut } = survey;
     const { items, ranks, impressions, clicks } = tally.cells;
     const looks = (!options.force && refuseThinned(survey)) || (await looksOf(key, survey, source));
+    if (looks.status === "refused") {
+      groups.push({ key, survey: { leftOut }, outcome: looks });
+      continue;
+    }
     const pairs = pairsOf(itemTexts, queryParts(source.columns.item ?? []));
-    const outcome: Surveyed["groups"][number]["outcome"] =
-      looks.status === "refused"
-        ? looks
-        : {
-            status: "ok",
-            looks,
-            facts: { ...logFacts(survey, looks), doubts: new ClickFall(options).add(tally.cells).doubts() },
-            pairs,
-            tastes: measureTastes(survey.sample, pairs),
-            cells: looks.source.model ? undefined : { items, ranks, impressions, clicks },
-          };
+    const outcome = {
+      status: "ok" as const,
+      looks,
+      facts: { ...logFacts(survey, looks), doubts: new ClickFall(options).add(tally.cells).doubts() },
+      pairs,
+      tastes: measureTastes(survey.sample, pairs),
+      cells: looks.source.model ? undefined : { items, ranks, impressions, clicks },
+    };
     groups.push({ key, survey: { leftOut }, outcome });
   }
   return { source, groups, pass };
