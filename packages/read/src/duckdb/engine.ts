@@ -11,7 +11,7 @@ export async function loadEngine(): Promise<Engine> {
   } catch (cause) {
     throw new FileError(
       "Log files are read and written by DuckDB, which could not be loaded. " +
-        "Install it with: npm install `saveExact` @duckdb/node-bindings@2.0.0-r.1",
+        "Install it with: npm install -E @duckdb/node-bindings@2.0.0-r.1",
       { cause },
     );
   }
