@@ -27,6 +27,14 @@ describe("an instrument", () => {
     );
   });
 
+  it.each([0.3, 1, 1.05, 2.4])("finds a steep root and its limits exactly, from %d", (start) => {
+    const { estimate, interval } = solveInstrument((severity) => Math.sinh(20 * (1 - severity)), start, 0.95);
+    const reach = Math.asinh(1.959963984540054) / 20;
+    expect([estimate, interval.low, interval.high]).toEqual(
+      [1, 1 - reach, 1 + reach].map((value) => expect.closeTo(value, 8)),
+    );
+  });
+
   it("gives nothing when it is too weak to set a limit", () => {
     expect(solveInstrument(zAt([-10, 5]), 1.4, 0.95)).toBeUndefined();
   });

@@ -47,24 +47,42 @@ export function instrumentZ(instrument: InstrumentSums, { weights, offsets }: De
 /** The search goes this far from its start, in steps of this size. */
 const REACH = 2;
 const STEP = 0.1;
-const HALVINGS = 30;
+const TOLERANCE = 1e-13;
+const MAX_CUTS = 60;
 
-/** The nearest point from `start`, in one of `directions`, at which `holds` stops being true. */
+/** A severity, and its margin there: above 0 inside some region. One that cannot be worked out counts as inside. */
+type Probe = { at: number; margin: number };
+
+/** Where the margin crosses 0, by the Illinois method, which takes a quarter of the steps of bisection. */
+function findCrossing(marginAt: (severity: number) => number, inside: Probe, outside: Probe): number {
+  if (inside.margin <= 0) return inside.at;
+  let at = outside.at;
+  for (let cut = 0, moved: Probe | undefined; cut < MAX_CUTS && outside.margin !== 0; cut++) {
+    const share = inside.margin / (inside.margin - outside.margin);
+    const before = at;
+    at = inside.at + (share > 0 && share <= 1 ? share : 0.5) * (outside.at - inside.at);
+    if (Math.abs(at - before) < TOLERANCE) break;
+    const margin = marginAt(at);
+    const [near, far] = margin <= 0 ? [outside, inside] : [inside, outside];
+    if (moved === near) far.margin /= 2;
+    moved = Object.assign(near, { at, margin });
+  }
+  return at;
+}
+
+/** The nearest point from `start`, in one of `directions`, at which the margin falls to 0. */
 function findEdge(
-  holds: (severity: number) => boolean,
+  marginAt: (severity: number) => number,
   start: number,
   directions: number[],
 ): number | undefined {
+  const probe = (at: number): Probe => ({ at, margin: marginAt(at) });
   for (let steps = 1; steps * STEP <= REACH; steps++) {
-    const direction = directions.find((each) => !holds(start + each * steps * STEP));
-    if (direction === undefined) continue;
-    let [inside, outside] = [start + direction * (steps - 1) * STEP, start + direction * steps * STEP];
-    for (let halving = 0; halving < HALVINGS; halving++) {
-      const middle = (inside + outside) / 2;
-      if (holds(middle)) inside = middle;
-      else outside = middle;
+    for (const direction of directions) {
+      const outside = probe(start + direction * steps * STEP);
+      if (outside.margin <= 0)
+        return findCrossing(marginAt, probe(start + direction * (steps - 1) * STEP), outside);
     }
-    return (inside + outside) / 2;
   }
   return undefined;
 }
@@ -79,11 +97,11 @@ export function solveInstrument(
   level: number,
 ): Estimate | undefined {
   const sign = Math.sign(zAt(start));
-  const estimate = findEdge((severity) => !(zAt(severity) * sign <= 0), start, [-1, 1]);
+  const estimate = findEdge((severity) => zAt(severity) * sign, start, [-1, 1]);
   if (estimate === undefined) return undefined;
   const critical = normalCritical(level);
-  const isPlausible = (severity: number): boolean => !(Math.abs(zAt(severity)) > critical);
-  const [low, high] = [-1, 1].map((direction) => findEdge(isPlausible, estimate, [direction]));
+  const slack = (severity: number): number => critical - Math.abs(zAt(severity));
+  const [low, high] = [-1, 1].map((direction) => findEdge(slack, estimate, [direction]));
   if (low === undefined || high === undefined) return undefined;
   return { estimate, standardError: (high - low) / (2 * critical), interval: { low, high, level } };
 }
