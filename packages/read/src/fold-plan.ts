@@ -48,11 +48,8 @@ export async function foldPlan<State>(
       const source = describeSource(plan, secondFiles, pass);
       const tables = [...plan.mappings.map(({ table }) => table), ...secondTables(secondFiles).flat()];
       source.notes.push(...fileNotes(database, tables, pass));
-      const { itemTexts, keyer } = pass.numbering;
-      for (const [number, group] of groups.entries()) {
-        if (plan.options.itemTexts) group.itemTexts = itemTexts[number]?.parts;
-        if (keyer) group.itemKeys = keyer.keysOf(number);
-      }
+      for (const [number, group] of groups.entries())
+        Object.assign(group, pass.numbering.namesIn(number, plan.options.itemTexts));
       const { sortByFeed, ranksFromZero, skipEmptyRows, dropCopies, cells } = strategy;
       Object.assign(learnt, { sortByFeed, ranksFromZero, skipEmptyRows, dropCopies, cells });
       return {

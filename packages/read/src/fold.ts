@@ -1,6 +1,7 @@
 import type { CountGroup } from "@feedaudit/digest";
 import type { Tally } from "@feedaudit/logs";
 import type { IdPart } from "./rows/item-texts";
+import type { ItemNames } from "./rows/part-items";
 import type { Batch } from "./rows/rows";
 import type { Needs, Source } from "./source";
 
@@ -23,13 +24,7 @@ export interface Fold<State> {
 /** A state for each value of `by`, sorted by key, or one with a null key. */
 export interface Folded<State> {
   source: Source;
-  groups: {
-    key: string | null;
-    state: State;
-    itemTexts?: IdPart[];
-    /** Only in the pass that makes a keyed digest. */
-    itemKeys?: BigUint64Array;
-  }[];
+  groups: ({ key: string | null; state: State } & ItemNames)[];
   /** What the numbers in `viewpoints` stand for. */
   viewpointLabels?: string[];
   /** The same for `queries`. */

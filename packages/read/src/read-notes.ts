@@ -120,16 +120,10 @@ function droppedNotes({ options, needs, dropped }: Plan): Note[] {
 }
 
 /** What was interpreted on the way from bytes to ids and labels. */
-export function fileNotes(
-  { floatIds: { count } }: Database,
-  tables: readonly Table[],
-  { numbering }: Pass,
-): Note[] {
-  const distinct = `${figure(count)}${count === MOST_COUNTED ? " or more" : ""}`;
-  const message = `Ids written as decimals count as whole numbers, so that 7.0 is 7 (${distinct} distinct).`;
+export function fileNotes({ floatIds }: Database, tables: readonly Table[], { numbering }: Pass): Note[] {
   return [
     ...tables.flatMap(({ notes = [] }) => notes),
-    ...(count > 0 ? [{ code: "float-ids", message, count }] : []),
+    ...(floatIds.count > 0 ? [floatIdNote(floatIds.count)] : []),
     ...numbering.labels.notes(),
   ];
 }
@@ -147,4 +141,10 @@ export function readNotes(plan: Plan, pass: Pass): Note[] {
     ...targetNotes(pass, plan),
     ...droppedNotes(plan),
   ];
+}
+
+function floatIdNote(count: number): Note {
+  const distinct = `${figure(count)}${count === MOST_COUNTED ? " or more" : ""}`;
+  const message = `Ids written as decimals count as whole numbers, so that 7.0 is 7 (${distinct} distinct).`;
+  return { code: "float-ids", message, count };
 }

@@ -35,11 +35,12 @@ export async function surveyRows<State>(
       },
       { ...pass, feedHashes: true },
     );
-    const surveyed = groups.map(({ state: { surveyor, state }, ...group }) => ({
-      ...group,
-      state,
-      survey: surveyor.finish(sampleRows()),
-    }));
+    const surveyed: Surveyed<State>["groups"] = [];
+    // Each surveyor is let go as it finishes, so that the next can use its memory.
+    for (let group = groups.shift(); group; group = groups.shift()) {
+      const { surveyor, state } = group.state;
+      surveyed.push({ ...group, state, survey: surveyor.finish(sampleRows()) });
+    }
     const found = keepCrawlers
       ? []
       : surveyed.map(({ key, survey }) => ({ key, more: findMoreCrawlers(survey) }));

@@ -1,9 +1,8 @@
 import { FileError, LimitError } from "@feedaudit/contract";
 import { sortGroups } from "@feedaudit/digest/internal";
-import { KeyIndex } from "@feedaudit/logs";
 import { quoted } from "../columns/find-column";
 import type { Fold, Folded } from "../fold";
-import type { IdPart } from "../rows/item-texts";
+import { PartItems } from "../rows/part-items";
 import type { Batch } from "../rows/rows";
 import { splitGroups } from "../rows/split-groups";
 import type { Source } from "../source";
@@ -11,14 +10,14 @@ import { calendar, DAY, UNDATED } from "./calendar";
 
 const MAX_GROUPS = 1000;
 
-/** Each period numbers its own items, so that none has arrays as long as the whole log's catalogue. */
-export type PeriodItems = Map<string, KeyIndex>;
+/** The items of each period, by its key. */
+export type PeriodItems = Map<string, PartItems>;
 
 /** The periods met in one value of `by`, or in the whole log. */
 interface Periods<State> {
   value: string | null;
   numbers: Map<string, number>;
-  groups: { key: string; items: KeyIndex; state: State }[];
+  groups: { key: string; items: PartItems; state: State }[];
 }
 
 /** When each feed began, or without feeds each row. A feed that runs past midnight stays whole, in the day of its start. */
@@ -48,22 +47,6 @@ function split(whole: Batch, groups: Uint32Array, emit: (group: number, batch: B
       viewpointOffsets: Uint32Array.from([0, ...ends]),
     });
   });
-}
-
-function renumbered(items: Uint32Array, index: KeyIndex): Uint32Array {
-  const words = new Int32Array(2 * items.length);
-  for (let row = 0; row < items.length; row++) words[2 * row] = items[row];
-  return index.indexAll(words);
-}
-
-/** One column of the ids of just these items. */
-function partOf({ texts, numbers }: IdPart, items: Uint32Array): IdPart {
-  const places = new Map<number, number>();
-  for (const item of items) if (!places.has(numbers[item])) places.set(numbers[item], places.size);
-  return {
-    texts: Array.from(places.keys(), (number) => texts[number]),
-    numbers: Array.from(items, (item) => places.get(numbers[item]) as number),
-  };
 }
 
 function checkTimes({ files, columns, periods }: Source, seen: { date: boolean; clock: boolean }): void {
@@ -98,7 +81,7 @@ export async function foldPeriods<State>(
       throw new LimitError(
         "`every` splits this log into more than 1,000 groups. Choose a longer period, or fewer rows with `where`.",
       );
-    const items = (known.areKept && known.items.get(key)) || new KeyIndex();
+    const items = (known.areKept && known.items.get(key)) || new PartItems();
     known.items.set(key, items);
     seen.date ||= period !== UNDATED;
     numbers.set(period, groups.length);
@@ -122,22 +105,14 @@ export async function foldPeriods<State>(
       const { times: _, ...untimed } = batch;
       split(fold.columns.time ? batch : untimed, numbers, (number, part) => {
         const { items, state } = within.groups[number];
-        fold.add(state, { ...part, items: renumbered(part.items, items) });
+        fold.add(state, { ...part, items: items.renumber(part.items) });
       });
     },
   });
   const source = { ...folded.source, periods };
   checkTimes(source, seen);
-  const groups = folded.groups.flatMap(({ state: within, itemTexts, itemKeys }) =>
-    within.groups.map(({ key, items, state }) => {
-      const ofWhole = items.words().filter((_, at) => at % 2 === 0);
-      return {
-        key,
-        state,
-        ...(itemTexts && { itemTexts: itemTexts.map((part) => partOf(part, ofWhole)) }),
-        ...(itemKeys && { itemKeys: BigUint64Array.from(ofWhole, (item) => itemKeys[item]) }),
-      };
-    }),
+  const groups = folded.groups.flatMap((whole) =>
+    whole.state.groups.map(({ key, items, state }) => ({ key, state, ...items.namesFrom(whole) })),
   );
   return { ...folded, source, groups: sortGroups(groups) };
 }

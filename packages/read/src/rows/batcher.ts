@@ -3,8 +3,10 @@ import { RowBuffer } from "./row-buffer";
 import { type Batch, eachColumn, type Rows } from "./rows";
 import { splitGroups } from "./split-groups";
 
-/** A batch has a fixed cost, which this many rows outweigh. With many groups, each should still get a few feeds. */
-const BATCH_ROWS = { plain: 2 ** 14, grouped: 2 ** 18 };
+/** A batch has a fixed cost, which this many rows outweigh. */
+const BATCH_ROWS = 2 ** 14;
+/** Each group's tables must be fetched into the processor's cache for its batch, so it should get this many rows. */
+const ROWS_PER_GROUP = 2 ** 11;
 
 /** Gathers decoded chunks into a batch for each group. */
 export class Batcher {
@@ -14,6 +16,7 @@ export class Batcher {
   private feedOffsets: Uint32Array | undefined;
   private feedHashes: Uint32Array | undefined;
   private groups: Uint32Array | undefined;
+  private batchRows = BATCH_ROWS;
 
   /** With `isBorrowed`, a batch's memory is used again after `emit`. */
   constructor(
@@ -60,8 +63,10 @@ export class Batcher {
 
   private fill(rows: Rows, start: number, end: number, units: number): void {
     this.buffer.append(rows, start, end);
+    for (let unit = this.units; this.groups && unit < this.units + units; unit++)
+      this.batchRows = Math.max(this.batchRows, BATCH_ROWS + ROWS_PER_GROUP * this.groups[unit]);
     this.units += units;
-    if (this.buffer.size >= (this.groups ? BATCH_ROWS.grouped : BATCH_ROWS.plain)) this.flush();
+    if (this.buffer.size >= this.batchRows) this.flush();
   }
 }
 

@@ -49,7 +49,7 @@ export class ChunkDecoder {
     const totals = chunk.has("impressionCount") ? chunk.numbers("impressionCount", Float64Array) : undefined;
     const rows: Rows = {
       ...values,
-      items: chunk.has("item") ? numbering.items(chunk, groups) : new Uint32Array(chunk.size),
+      items: chunk.has("item") ? numbering.items(chunk) : new Uint32Array(chunk.size),
       ranks: values.ranks ? this.shiftRanks(values.ranks, totals) : new Uint16Array(chunk.size).fill(1),
       clicks: values.clicks ? this.recodeClicks(values.clicks) : this.joinedClicks(chunk),
     };

@@ -25,8 +25,9 @@ export class ItemKeyer {
   private readonly outer: Uint8Array;
   /** The starts of `inner`, by length. */
   private starts: Uint8Array[] = [];
-  /** By group: the 8 bytes of each item's key, and how many items have one. */
-  private readonly groups: { bytes: Uint8Array; count: number }[] = [];
+  /** The 8 bytes of each item's key, and how many items have one. */
+  private bytes: Uint8Array = new Uint8Array(0);
+  private count = 0;
 
   constructor(key: KeyObject) {
     const given = key.export();
@@ -36,26 +37,22 @@ export class ItemKeyer {
   }
 
   /** Keys the items that are new among a chunk's rows. Each of `parts` gives a row's text in UTF-8. */
-  addAll(items: Uint32Array, groups: Uint32Array | undefined, parts: ((row: number) => Uint8Array)[]): void {
+  addAll(items: Uint32Array, parts: ((row: number) => Uint8Array)[]): void {
     for (let row = 0; row < items.length; row++) {
-      const group = groups ? groups[row] : 0;
-      this.groups[group] ??= { bytes: new Uint8Array(0), count: 0 };
-      const keys = this.groups[group];
-      if (items[row] !== keys.count) continue;
+      if (items[row] !== this.count) continue;
       let end = BLOCK_BYTES;
       for (const bytesAt of parts) end = this.write(bytesAt(row), end);
       this.inner[end++] = CLOSE;
       const mac = this.sign(end);
-      const start = 8 * keys.count++;
-      keys.bytes = withRoom(keys.bytes, start + 8);
-      for (let at = 0; at < 8; at++) keys.bytes[start + at] = mac.charCodeAt(at);
+      const start = 8 * this.count++;
+      this.bytes = withRoom(this.bytes, start + 8);
+      for (let at = 0; at < 8; at++) this.bytes[start + at] = mac.charCodeAt(at);
     }
   }
 
-  /** A group's keys, by item number. */
-  keysOf(group: number): BigUint64Array {
-    const { bytes, count } = this.groups[group];
-    return new BigUint64Array(bytes.buffer, 0, count);
+  /** By item number. */
+  keys(): BigUint64Array {
+    return new BigUint64Array(this.bytes.buffer, 0, this.count);
   }
 
   /** Writes the next entry of a JSON array from `start` on, and returns its end. */

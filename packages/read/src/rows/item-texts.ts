@@ -7,7 +7,7 @@ export interface IdPart {
   numbers: number[];
 }
 
-/** One group's item ids. A query or a document is in many pairs, and is decoded only for the first. */
+/** A log's item ids. A query or a document is in many pairs, and is decoded only for the first. */
 export class ItemTexts {
   readonly parts: IdPart[] = [];
   private readonly indexes: KeyIndex[] = [];

@@ -1,12 +1,13 @@
 import { LimitError } from "@feedaudit/contract";
-import { gatherColumn, KeyIndex, withRoom } from "@feedaudit/logs";
+import { KeyIndex, withRoom } from "@feedaudit/logs";
 import { asOption } from "../columns/find-column";
 import type { Chunk } from "../duckdb/chunk";
 import type { ReadOptions } from "../read-options";
 import type { ItemKeyer } from "./item-keyer";
-import { ItemTexts, type PartColumn, partColumns } from "./item-texts";
+import { ItemTexts, partColumns } from "./item-texts";
+import { type ItemNames, PartItems } from "./part-items";
 import { QueryNumbers } from "./query-numbers";
-import { sortByGroup } from "./split-groups";
+import type { Batch } from "./rows";
 import { type Spelling, ViewpointLabels } from "./viewpoint-labels";
 
 const MAX_GROUPS = 1000;
@@ -38,11 +39,12 @@ function counted(spelling: Spelling): number {
 export class Numbering {
   readonly groupKeys: string[] = [];
   readonly labels: ViewpointLabels;
-  /** By group. Filled only when the query has the items' texts. */
-  readonly itemTexts: ItemTexts[] = [];
   readonly queries = new QueryNumbers();
   private readonly groupIndex = new KeyIndex();
-  private readonly itemIndexes: KeyIndex[] = [];
+  private readonly itemIndex = new KeyIndex();
+  /** Filled only when the query has the items' texts. */
+  private readonly itemTexts = new ItemTexts();
+  private readonly groupItems: PartItems[] = [];
   private chunkItems = new Uint32Array(0);
   private readonly labelIndex = new KeyIndex();
   /** By a label's number in `labelIndex` or in a file of labels. */
@@ -51,7 +53,7 @@ export class Numbering {
   /** With a `keyer`, items' texts go to it and are not kept. */
   constructor(
     private readonly options: ReadOptions & { hashesItems?: boolean },
-    readonly keyer?: ItemKeyer,
+    private readonly keyer?: ItemKeyer,
   ) {
     this.labels = new ViewpointLabels(options);
   }
@@ -69,29 +71,42 @@ export class Numbering {
     });
   }
 
-  /** Each group numbers its own items, so that none has arrays as long as the whole catalogue. The result lasts until the next call. */
-  items(chunk: Chunk, groups: Uint32Array | undefined): Uint32Array {
-    const { itemIndexes, itemTexts } = this;
-    while (itemIndexes.length < Math.max(1, this.groupKeys.length)) {
-      itemIndexes.push(new KeyIndex());
-      itemTexts.push(new ItemTexts());
-    }
+  /** Numbers within the whole log. They last until the next call. */
+  items(chunk: Chunk): Uint32Array {
     const words = chunk.words("item");
     this.chunkItems = withRoom(this.chunkItems, chunk.size);
     const items = this.chunkItems.subarray(0, chunk.size);
     if (this.options.hashesItems) hashKeys(words, items);
-    else if (groups) this.numberInGroups(chunk.numbers("item", Float64Array), groups, items);
-    else itemIndexes[0].indexAll(words, items);
+    else this.itemIndex.indexAll(words, items);
     const parts: string[] = [];
     while (chunk.has(`itemText${parts.length}`)) parts.push(`itemText${parts.length}`);
     if (this.keyer)
       this.keyer.addAll(
         items,
-        groups,
         parts.map((name) => chunk.textBytes(name)),
       );
-    else if (parts.length > 0) this.keepTexts(items, groups, partColumns(chunk, parts));
+    else if (parts.length > 0) {
+      const columns = partColumns(chunk, parts);
+      for (let row = 0; row < items.length; row++) this.itemTexts.add(items[row], row, columns);
+    }
     return items;
+  }
+
+  /** A group's batch with the group's own item numbers. */
+  inGroup(group: number, batch: Batch): Batch {
+    if (this.groupKeys.length === 0 || this.options.hashesItems) return batch;
+    this.groupItems[group] ??= new PartItems();
+    return { ...batch, items: this.groupItems[group].renumber(batch.items) };
+  }
+
+  /** The names of a group's items. */
+  namesIn(group: number, withTexts = false): ItemNames {
+    const { parts } = this.itemTexts;
+    const names = {
+      ...(withTexts && parts.length > 0 && { itemTexts: parts }),
+      ...(this.keyer && { itemKeys: this.keyer.keys() }),
+    };
+    return this.groupItems[group]?.namesFrom(names) ?? names;
   }
 
   /** From the log's own column. */
@@ -111,23 +126,5 @@ export class Numbering {
       viewpoints[row] = counted(this.spellings[numbers[row]]);
     }
     return viewpoints;
-  }
-
-  private keepTexts(items: Uint32Array, groups: Uint32Array | undefined, columns: PartColumn[]): void {
-    for (let row = 0; row < items.length; row++)
-      this.itemTexts[groups ? groups[row] : 0].add(items[row], row, columns);
-  }
-
-  /** `keys` are 64 bits each, and are only moved. */
-  private numberInGroups(keys: Float64Array, groups: Uint32Array, items: Uint32Array): void {
-    const { order, ends } = sortByGroup(groups);
-    const words = new Int32Array(gatherColumn(keys, order).buffer);
-    const sorted = new Uint32Array(items.length);
-    for (let group = 0, start = 0; group < ends.length; start = ends[group++]) {
-      const end = ends[group];
-      if (end > start)
-        this.itemIndexes[group].indexAll(words.subarray(2 * start, 2 * end), sorted.subarray(start, end));
-    }
-    for (let at = 0; at < order.length; at++) items[order[at]] = sorted[at];
   }
 }

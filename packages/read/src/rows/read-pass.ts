@@ -106,7 +106,12 @@ export async function readPass(
   const { sql, names } = plan.copy ? await plan.copy.store(query) : query;
 
   const batcher = new Batcher(
-    (group, batch) => take(group, numbering.groupKeys[group] ?? null, labelSets?.spellOut(batch) ?? batch),
+    (group, batch) =>
+      take(
+        group,
+        numbering.groupKeys[group] ?? null,
+        numbering.inGroup(group, labelSets?.spellOut(batch) ?? batch),
+      ),
     read.borrows,
   );
   const isSorted = (strategy.sortByFeed || dropsCopies) && names.includes("feed");

@@ -1,7 +1,7 @@
 import { type Batch, eachColumn, gather } from "./rows";
 
 /** The units in order of group, and where each group's end. */
-export function sortByGroup(groups: Uint32Array): { order: Uint32Array; ends: Uint32Array } {
+function sortByGroup(groups: Uint32Array): { order: Uint32Array; ends: Uint32Array } {
   let count = 0;
   for (let unit = 0; unit < groups.length; unit++) count = Math.max(count, groups[unit] + 1);
   const [order, ends] = [new Uint32Array(groups.length), new Uint32Array(count + 1)];
