@@ -51,7 +51,13 @@ export interface LogFile extends SourceFile {
   savedPath: string;
   /** The absolute path of its content: itself, or a temporary copy that is unpacked and in UTF-8. */
   contentPath: string;
+  /** Of delimited text: those of `ID_MARKS` that are nowhere in it. */
+  lacks?: readonly IdMark[];
 }
+
+/** An id needs cleaning only if it holds one of these: a space pads it, and the others spell it as a float. */
+export const ID_MARKS = [" ", ".", "+"] as const;
+export type IdMark = (typeof ID_MARKS)[number];
 
 /** How one file is read. Files whose layouts have the same `signature` are read as one table. */
 export interface Layout {
@@ -83,6 +89,12 @@ export interface Table extends Omit<Layout, "signature" | "isSharedBy" | "load">
   notes?: Note[];
   /** The relation over all its files. Besides the fields, it has each file's `number` as `file_number`. */
   from: string;
+}
+
+/** The marks that a column may hold. Looking for them in a file's bytes is far faster than in each of its values. */
+export function marksIn({ text, files }: Table, { sql, field }: Column): readonly IdMark[] {
+  const isAsSaved = text && field < text.width && sql === fieldName(field);
+  return ID_MARKS.filter((mark) => !isAsSaved || !files.every(({ lacks }) => lacks?.includes(mark)));
 }
 
 /** The files of several tables, in the order that they were given. */

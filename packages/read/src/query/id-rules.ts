@@ -1,7 +1,7 @@
 import { BLANK_WORDS, EXACT_BELOW, FLOAT_SPELLINGS, MISSING_WORDS } from "@feedaudit/digest/internal";
 import { countedAsFloat } from "../duckdb/float-ids";
 import { literal } from "../duckdb/quote";
-import type { Column } from "../files/table";
+import { type Column, ID_MARKS, type IdMark } from "../files/table";
 import { isBlank, type Rule, type RuleMaker } from "./value-rules";
 
 /** What a column of ids or labels may hold. */
@@ -64,8 +64,12 @@ export function isAmong(text: string, words: readonly string[]): string {
     : `(list_position([${words.map(literal).join(", ")}], ${text}) IS NOT NULL)`;
 }
 
+function anyOf(conditions: (string | false)[]): string {
+  return conditions.filter(Boolean).join(" OR ") || "false";
+}
+
 /** An id as text without padding, alike in every format. It is null where the id is missing or was rounded. */
-function textFrom(column: Column, raw: string, settings: IdSettings): string {
+function textFrom(column: Column, raw: string, settings: IdSettings, marks: readonly IdMark[]): string {
   const { mayBeEmpty, keepsSpelling } = settings;
   const orEmpty = (text: string, isEmpty = `${raw} IS NULL`): string =>
     mayBeEmpty ? `CASE WHEN ${isEmpty} THEN '' ELSE ${text} END` : text;
@@ -80,15 +84,18 @@ function textFrom(column: Column, raw: string, settings: IdSettings): string {
     const whole = `CASE WHEN prefix(typeof(${raw}), 'DECIMAL') THEN regexp_replace(${plain}, '[.]0+$', '') ELSE ${plain} END`;
     return orEmpty(column.kind === "other" ? whole : plain);
   }
-  // Few ids are padded, and looking for a space is much faster than trimming.
-  if (keepsSpelling)
-    return orEmpty(
-      `CASE WHEN prefix(${raw}, ' ') OR suffix(${raw}, ' ') THEN trim(${raw}, ' ') ELSE ${raw} END`,
-    );
+  // Few ids are padded, and looking for a space is much faster than trimming, or than looking at the ends.
+  const isPadded =
+    marks.includes(" ") && `(contains(${raw}, ' ') AND (prefix(${raw}, ' ') OR suffix(${raw}, ' ')))`;
+  if (keepsSpelling) return orEmpty(`CASE WHEN ${isPadded} THEN trim(${raw}, ' ') ELSE ${raw} END`);
   const missing = missingWords(settings);
-  // A comparison reads only the first bytes. Spaces and signs sort below "0", and letters above ":".
-  const isOdd = `suffix(${raw}, ' ') OR (${raw} < ':' AND (${raw} < '0' OR contains(${raw}, '.') OR contains(${raw}, '+')))
-    OR (strlen(${raw}) <= ${LONGEST_MISSING} AND ${raw} > ':' AND ${isAmong(raw, missing)})`;
+  const hasFloatMark = anyOf(marks.map((mark) => mark !== " " && `contains(${raw}, '${mark}')`));
+  // A comparison reads only the first bytes. Signs sort below "0", and letters above ":".
+  const isOdd = anyOf([
+    isPadded,
+    `(${raw} < ':' AND (${hasFloatMark}))`,
+    `(strlen(${raw}) <= ${LONGEST_MISSING} AND (${raw} > ':' OR ${raw} < '0') AND ${isAmong(raw, missing)})`,
+  ]);
   return orEmpty(`CASE WHEN ${isOdd} THEN ${fromOddText(column, raw, missing)} ELSE ${raw} END`);
 }
 
@@ -105,7 +112,7 @@ function keyOfText(text: string, { mayBeEmpty }: { mayBeEmpty: boolean }): strin
 /** An id as its text. */
 export function textRule(column: Column, settings: IdSettings = {}): Rule {
   return {
-    parse: (raw) => textFrom(column, raw, settings),
+    parse: (raw, marks = ID_MARKS) => textFrom(column, raw, settings, marks),
     check: (text) => (settings.mayBeEmpty ? text : `nullif(${text}, '')`),
     expected: (value) => expectedId(value, settings),
   };

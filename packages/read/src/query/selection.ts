@@ -1,7 +1,7 @@
 import { quoted } from "../columns/find-column";
 import type { Query } from "../duckdb/database";
 import { identifier } from "../duckdb/quote";
-import { type Column, fieldName, type Table } from "../files/table";
+import { type Column, fieldName, marksIn, type Table } from "../files/table";
 import type { Rule } from "./value-rules";
 import type { Condition } from "./where";
 
@@ -150,7 +150,7 @@ export class Selection {
         column.isList === isList ? `${sql(rule, at)} AS ${name}${at}` : [],
       );
     const rules = (isList: boolean): string[][] => [
-      step(isList, "parsed", (rule, at) => rule.parse(`raw${at}`)),
+      step(isList, "parsed", (rule, at) => rule.parse(`raw${at}`, marksIn(this.table, inputs[at].column))),
       step(isList, "checked", (rule, at) => rule.check?.(`parsed${at}`, `raw${at}`) ?? `parsed${at}`),
     ];
     // What a whole feed shares is checked before its lists are spread out.

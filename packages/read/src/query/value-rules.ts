@@ -1,11 +1,12 @@
 import { MAX_RANK } from "@feedaudit/contract";
 import { BLANK_WORDS, MAX_CLICKS, MAX_DISPLAYED, shownWhen } from "@feedaudit/digest/internal";
 import { literal } from "../duckdb/quote";
-import type { Column, Table } from "../files/table";
+import type { Column, IdMark, Table } from "../files/table";
 
 /** How a column's values become what a role needs. Both steps are SQL, and give null for a bad value. */
 export interface Rule {
-  parse(raw: string): string;
+  /** `marks` are all that the column may hold, where that is known. */
+  parse(raw: string, marks?: readonly IdMark[]): string;
   check?(parsed: string, raw: string): string;
   /** Completes "expected …", and says how to fix a value that is not. */
   expected: string | ((value: string | null) => string);

@@ -22,6 +22,32 @@ test("a whole number is one id however a float or a decimal wrote it, and the sp
   });
 });
 
+test.each(["100000 ", " 100000", "100000.0", "1e+05"])(
+  "%j is cleaned when it is the only odd id, late in one of several files",
+  async (odd) => {
+    const plain = Array.from({ length: 100_000 }, () => "100000");
+    const files = [
+      withItems("100000"),
+      save(
+        "late.csv",
+        csv([...plain, odd].map((item, feed) => ({ feed: `f${feed}`, item, rank: 1, click: 0 }))),
+      ),
+    ];
+    expect((await itemsOf(...files)).items).toEqual(["100000"]);
+  },
+);
+
+test("an id from a folder's name is cleaned, whatever the file holds", async () => {
+  const files = ["7.0", "7%20"].map((item, feed) =>
+    save(`item=${item}/log.csv`, `feed,rank,click\n${feed},1,0\n`),
+  );
+  expect((await itemsOf(...files)).items).toEqual(["7"]);
+});
+
+test("a negative id stays as it is, unless a float wrote it", async () => {
+  expect((await itemsOf(withItems("-7", "-7.0", "-8", "#8"))).items).toEqual(["#8", "-7", "-8"]);
+});
+
 test("ids that only look like numbers stay as they are", async () => {
   const items = ["007.0", "1.1", "1.10", "1234e5", "7", "7.0.0", "Null Island", "none", "v7.0"];
   expect(await itemsOf(withItems(...items))).toEqual({ items, notes: [] });

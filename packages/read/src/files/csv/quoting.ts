@@ -3,7 +3,7 @@ import { type Database, QueryFailure } from "../../duckdb/database";
 import { literal } from "../../duckdb/quote";
 import type { Note } from "../note";
 import { bytePattern, someLines } from "../raw-bytes";
-import type { LogFile } from "../table";
+import { ID_MARKS, type IdMark, type LogFile } from "../table";
 
 const STANDARD_QUOTES = `quote = '"', escape = '"'`;
 const SPARK_QUOTES = `quote = '"', escape = '\\'`;
@@ -21,18 +21,25 @@ interface Text {
   reader: (quoting: string) => string;
 }
 
-/** Whether some quote does anything but enclose a whole value on one line. If none does, the standard is right. */
-function hasOddQuote({ file, delimiter }: Text, signal?: AbortSignal): Promise<boolean> {
+/**
+ * Whether some quote does anything but enclose a whole value on one line. If none does, the standard is right, and
+ * every byte has been seen, so the file is told what it `lacks`.
+ */
+async function hasOddQuote({ file, delimiter }: Text, signal?: AbortSignal): Promise<boolean> {
   const edge = `[^${bytePattern(delimiter)}\\r\\n]`;
   const regular = new RegExp(`(?:[^"]*(?<!${edge})"[^"\\n]*(?:""[^"\\n]*)*"(?!${edge})){1,1000}`, "y");
+  let unseen: readonly IdMark[] = ID_MARKS;
   const holds = (block: Buffer): boolean => {
+    unseen = unseen.filter((mark) => !block.includes(mark.charCodeAt(0)));
     if (!block.includes(QUOTE)) return false;
     const text = block.toString("latin1");
     let end = 0;
     for (regular.lastIndex = 0; regular.test(text); ) end = regular.lastIndex;
     return block.includes(QUOTE, end);
   };
-  return someLines(file.contentPath, holds, signal);
+  const isOdd = await someLines(file.contentPath, holds, signal);
+  if (!isOdd) file.lacks = unseen;
+  return isOdd;
 }
 
 /** The rows that a whole file has under a quoting, or else the line on which it fails. */
