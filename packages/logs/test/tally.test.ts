@@ -175,6 +175,17 @@ describe("malformed input names the argument, the index and the value", () => {
   });
 });
 
+test("KeyIndex numbers keys as a Map does once its table is large", () => {
+  const [index, numbers] = [new KeyIndex(), new Map()];
+  for (let batch = 0; batch < 6; batch++) {
+    const keys = Array.from({ length: 100_003 }, (_, at) => ((batch * 100_003 + at) * 7919) % 450_001);
+    for (const key of keys) if (!numbers.has(key)) numbers.set(key, numbers.size);
+    const found = index.indexAll(Int32Array.from(keys.flatMap((key) => [key >> 4, key & 15])));
+    expect(keys.filter((key, at) => found[at] !== numbers.get(key))).toEqual([]);
+  }
+  expect(index.size).toBe(450_001);
+});
+
 test("KeyIndex numbers many keys at once as it does one by one, and finds only those it has seen", () => {
   fc.assert(
     fc.property(

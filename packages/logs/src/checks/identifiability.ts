@@ -11,18 +11,29 @@ export interface Identifiability {
   meanRankSpread: number;
 }
 
-/** A shuffled log passes this check for the wrong reason, which is why exchangeability comes first. */
-export function checkIdentifiability({ items, ranks, clicks }: Cells): Identifiability {
-  const itemCount = span(items);
-  const best = new Uint16Array(itemCount).fill(0xffff);
-  const worst = new Uint16Array(itemCount);
-  const clicked = new Uint8Array(itemCount);
+/** Each item's best and worst rank, and whether it has a click. */
+interface Ranges {
+  best: Uint16Array;
+  worst: Uint16Array;
+  clicked: Uint8Array;
+}
+
+function fillRanges({ items, ranks, clicks }: Cells, { best, worst, clicked }: Ranges): void {
   for (let cell = 0; cell < items.length; cell++) {
     const item = items[cell];
     best[item] = Math.min(best[item], ranks[cell]);
     worst[item] = Math.max(worst[item], ranks[cell]);
     if (clicks[cell] > 0) clicked[item] = 1;
   }
+}
+
+/** A shuffled log passes this check for the wrong reason, which is why exchangeability comes first. */
+export function checkIdentifiability(cells: Cells): Identifiability {
+  const itemCount = span(cells.items);
+  const best = new Uint16Array(itemCount).fill(0xffff);
+  const worst = new Uint16Array(itemCount);
+  const clicked = new Uint8Array(itemCount);
+  fillRanges(cells, { best, worst, clicked });
   let itemsWithVariation = 0;
   let spread = 0;
   for (let item = 0; item < itemCount; item++) {

@@ -3,6 +3,10 @@ import { warm } from "../typed-arrays";
 /** A slot holds the key's two words and its number plus one, so a look-up touches one cache line. */
 const SLOT = 3;
 
+/** A table with this many words outgrows the processor's cache, so its slots are fetched ahead for a few keys at a time. */
+const LARGE_TABLE = 2 ** 20;
+const KEYS_AHEAD = 512;
+
 /** Fibonacci hashing: consecutive ids rarely collide, and a table keeps its order as it grows. */
 function homeOf(low: number, high: number, shift: number): number {
   const mixed = Math.imul(high ^ (high >>> 16), 0x85ebca6b);
@@ -35,18 +39,14 @@ export class KeyIndex {
   /** `indexOf` for many keys, given as their low and high words in turn. It fills `into` if given that. */
   indexAll(words: Int32Array, into: Uint32Array = new Uint32Array(words.length >> 1)): Uint32Array {
     const numbers = new Int32Array(into.buffer, into.byteOffset, into.length);
-    const { slots, shift } = this;
-    warm(slots, numbers.length);
-    // This loop has no branch to mispredict, so the processor fetches many slots at once. -1 is "not at home".
-    for (let key = 0; key < numbers.length; key++) {
-      const low = words[2 * key];
-      const high = words[2 * key + 1];
-      const at = homeOf(low, high, shift);
-      const differs = (slots[at] ^ low) | (slots[at + 1] ^ high);
-      numbers[key] = (slots[at + 2] - 1) | ((differs | ((0 - differs) | 0)) >> 31);
-    }
-    for (let key = 0; key < numbers.length; key++) {
-      if (numbers[key] < 0) numbers[key] = this.indexOf(words[2 * key], words[2 * key + 1]);
+    const step = this.slots.length < LARGE_TABLE ? numbers.length : KEYS_AHEAD;
+    warm(this.slots, numbers.length);
+    for (let start = 0; start < numbers.length; start += step) {
+      const end = Math.min(start + step, numbers.length);
+      if (step === KEYS_AHEAD) this.fetchAhead(words, numbers, start, end);
+      else this.findAtHome(words, numbers, start, end);
+      for (let key = start; key < end; key++)
+        if (numbers[key] < 0) numbers[key] = this.indexOf(words[2 * key], words[2 * key + 1]);
     }
     return into;
   }
@@ -72,6 +72,25 @@ export class KeyIndex {
   /** The keys, by number. */
   keys(): BigUint64Array {
     return new BigUint64Array(this.words().buffer);
+  }
+
+  /** Numbers the keys that are in their home slots, and gives the others -1. It has no branch to mispredict. */
+  private findAtHome(words: Int32Array, numbers: Int32Array, start: number, end: number): void {
+    const { slots, shift } = this;
+    for (let key = start; key < end; key++) {
+      const low = words[2 * key];
+      const high = words[2 * key + 1];
+      const at = homeOf(low, high, shift);
+      const differs = (slots[at] ^ low) | (slots[at + 1] ^ high);
+      numbers[key] = (slots[at + 2] - 1) | ((differs | ((0 - differs) | 0)) >> 31);
+    }
+  }
+
+  /** Reads each key's home slot, in a loop so short that many reads overlap. It leaves every number negative. */
+  private fetchAhead(words: Int32Array, numbers: Int32Array, start: number, end: number): void {
+    const { slots, shift } = this;
+    for (let key = start; key < end; key++) numbers[key] = homeOf(words[2 * key], words[2 * key + 1], shift);
+    for (let key = start; key < end; key++) numbers[key] = ~slots[numbers[key] + 2];
   }
 
   /** The slot that holds a key, or the empty one where it belongs. */

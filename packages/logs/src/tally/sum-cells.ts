@@ -1,6 +1,6 @@
-import { MAX_RANK } from "@feedaudit/contract";
 import { CellIndex } from "./cell-index";
 import type { Cells } from "./tally";
+import { span } from "./totals";
 
 export const COUNT_COLUMNS = [
   "impressions",
@@ -11,15 +11,15 @@ export const COUNT_COLUMNS = [
   "displayedPreceded",
 ] as const;
 
+function addAt(sums: Float64Array, targets: Uint32Array, counts: Float64Array = new Float64Array()): void {
+  for (let cell = 0; cell < counts.length; cell++) sums[targets[cell]] += counts[cell];
+}
+
 /** The sum of each count column, where `targets` says which of `size` cells each cell of each part goes to. */
 function sumCounts(parts: readonly Cells[], targets: readonly Uint32Array[], size: number): Partial<Cells> {
   const total = (name: (typeof COUNT_COLUMNS)[number]): Float64Array => {
     const sums = new Float64Array(size);
-    parts.forEach((part, at) => {
-      const counts = part[name] ?? [];
-      const target = targets[at];
-      for (let cell = 0; cell < counts.length; cell++) sums[target[cell]] += counts[cell];
-    });
+    for (const [at, part] of parts.entries()) addAt(sums, targets[at], part[name]);
     return sums;
   };
   const present = COUNT_COLUMNS.filter((name) => parts[0][name] !== undefined);
@@ -40,7 +40,7 @@ export function sumCells(parts: readonly Cells[]): Cells {
 function sumOrderedCells(cells: Cells): Cells | undefined {
   const targets = new Uint32Array(cells.items.length);
   const [items, ranks] = [new Uint32Array(targets.length), new Uint16Array(targets.length)];
-  const latestAt = new Int32Array(MAX_RANK + 1).fill(-1);
+  const latestAt = new Int32Array(span(cells.ranks)).fill(-1);
   let size = 0;
   for (let cell = 0, itemStart = 0; cell < targets.length; cell++) {
     const item = cells.items[cell];

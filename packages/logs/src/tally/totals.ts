@@ -8,9 +8,10 @@ export function sum(values: ArrayLike<number>): number {
 
 /** The length of an array that these whole numbers can index. */
 export function span(numbers: ArrayLike<number>): number {
-  let largest = -1;
-  for (let index = 0; index < numbers.length; index++) if (numbers[index] > largest) largest = numbers[index];
-  return largest + 1;
+  let length = 0;
+  for (let index = 0; index < numbers.length; index++)
+    if (numbers[index] >= length) length = numbers[index] + 1;
+  return length;
 }
 
 /** The totals of a log none of whose cells were left out. */
