@@ -1,5 +1,5 @@
 import type { Cells, FeedProfiles } from "../tally/tally";
-import { sum } from "../tally/totals";
+import { span, sum } from "../tally/totals";
 import { areRowsThinned } from "./thinned-rows";
 
 /** Whether click-free feeds, or unclicked rows, were removed from the log. */
@@ -32,14 +32,15 @@ const LIMIT = { feeds: 30, share: 0.01, passing: 0.2 };
 /** Independent clicks thin out about as a Poisson count does, and more slowly if readers differ. */
 function findClickLimit({ lengths, clickCounts, feeds }: FeedProfiles): number | undefined {
   const fewest = Math.max(LIMIT.feeds, LIMIT.share * sum(feeds));
-  const most = clickCounts.reduce((largest, clicks) => Math.max(largest, clicks), 0);
-  for (let limit = 2; limit <= most; limit++) {
-    const near = [0, 0, 0];
+  // By limit: the feeds with one click fewer, as many, and one more.
+  const near = Array.from({ length: span(clickCounts) }, () => [0, 0, 0]);
+  clickCounts.forEach((clicks, profile) => {
     // A short feed runs out of rows, whatever its reader would do.
-    for (let profile = 0; profile < feeds.length; profile++)
-      if (lengths[profile] >= 2 * limit && Math.abs(clickCounts[profile] - limit) <= 1)
-        near[clickCounts[profile] - limit + 1] += feeds[profile];
-    const [under, at, over] = near;
+    const last = Math.min(clicks + 1, lengths[profile] / 2, near.length - 1);
+    for (let limit = Math.max(2, clicks - 1); limit <= last; limit++)
+      near[limit][clicks - limit + 1] += feeds[profile];
+  });
+  for (const [limit, [under, at, over]] of near.entries()) {
     const expected = under > 0 ? (at * at * limit) / (under * (limit + 1)) : 0;
     if (expected >= fewest && over < LIMIT.passing * Math.min(at, expected)) return limit;
   }
