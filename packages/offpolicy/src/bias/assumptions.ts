@@ -19,7 +19,7 @@ const MESSAGES = {
   "no-hidden-budget":
     "Readers do not ration their clicks. Some click far more than others here, which could hide it.",
   "order-unchecked": "Ranks are the order readers saw. That could not be checked without whole feeds.",
-  "form-unchecked": "A click does not change how far a reader looks. The counts given could not check this.",
+  "form-unchecked": "A click does not change how far a reader looks. That could not be checked here.",
   "weak-dependence": "The slight drop in clicks or displays below a click is too small to matter.",
   "lengths-unknown":
     "Feed length does not affect clicks or mark where readers stopped. The counts hold no lengths.",
