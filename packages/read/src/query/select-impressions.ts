@@ -57,12 +57,11 @@ function selectKeys(
   mapping: Mapping,
   { options, needs, mappings, secret }: Plan,
 ): void {
+  const mayBeEmpty = (column: Column): boolean => column === mapping.query && !mapping.feed.includes(column);
   /** A key for each part of an id. `stable` gives keys that do not depend on how the files store it. */
   const keysOf = (columnsOf: (mapping: Mapping) => Column[]): { fast: string[]; stable: () => string[] } => {
-    const read = (column: Column, asInteger: boolean): string => {
-      const mayBeEmpty = column === mapping.query && !mapping.feed.includes(column);
-      return selection.read(column, keyRule(column, { asInteger, mayBeEmpty }));
-    };
+    const read = (column: Column, asInteger: boolean): string =>
+      selection.read(column, keyRule(column, { asInteger, mayBeEmpty: mayBeEmpty(column) }));
     const columns = columnsOf(mapping);
     const isInteger = (part: number): boolean =>
       mappings.every((each) => columnsOf(each)[part]?.kind === "integer");
@@ -106,7 +105,7 @@ function selectKeys(
   selection.output("item", combinedKey([...item.fast, ...buckets]));
   if (!options.itemTexts && !secret) return;
   const texts = itemColumns(mapping).map((column) =>
-    selection.read(column, textRule(column, { mayBeEmpty: true })),
+    selection.read(column, textRule(column, { mayBeEmpty: mayBeEmpty(column) })),
   );
   for (const [part, text] of [...texts, ...buckets].entries())
     selection.output(`itemText${part}`, `${text}::VARCHAR`);
@@ -137,11 +136,9 @@ function selectValues(
     );
   const { viewpoint } = values;
   if (viewpoint) {
-    selection.output(
-      "viewpoint",
-      selection.read(viewpoint, keyRule(viewpoint, { listed: options.viewpoints ?? [] })),
-    );
-    selection.output("viewpointText", selection.read(viewpoint, textRule(viewpoint, { mayBeEmpty: true })));
+    const names = { listed: options.viewpoints ?? [] };
+    selection.output("viewpoint", selection.read(viewpoint, keyRule(viewpoint, names)));
+    selection.output("viewpointText", selection.read(viewpoint, textRule(viewpoint, names)));
   }
   if (impressionCount) selectTotals(selection, impressionCount, values.click as Column);
 }

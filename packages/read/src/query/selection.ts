@@ -11,6 +11,8 @@ export const ROW_NUMBER = "record_number";
 interface Input {
   column: Column;
   rule: Rule;
+  /** The first input that parses this column alike, as a key and its text do. The others take its result. */
+  parser: number;
   /** Says what is wrong with a value that the rule refused. */
   fault: (value: string | null) => string;
 }
@@ -25,6 +27,7 @@ export class Selection {
   readonly fields = new Set<number>();
   private readonly outputs = new Map<string, string>();
   private readonly readings = new Map<string, string>();
+  private readonly parsers = new Map<string, number>();
   private readonly guards: string[] = [];
   private readonly skips: string[] = [];
   private readonly exposed: string[] = [];
@@ -38,7 +41,8 @@ export class Selection {
   read(column: Column, rule: Rule, fault?: Input["fault"]): string {
     const { list } = this;
     // A join asks again for ids that are already read, and DuckDB would not notice.
-    const reading = JSON.stringify([column, rule.parse("raw"), rule.check?.("parsed", "raw")]);
+    const parsing = JSON.stringify([column, rule.parse("raw")]);
+    const reading = JSON.stringify([parsing, rule.check?.("parsed", "raw")]);
     const known = fault ? undefined : this.readings.get(reading);
     if (known) return known;
     if (list && column.isList && column.name !== "" && column.name !== list.name)
@@ -48,7 +52,9 @@ export class Selection {
     fault ??= (value) =>
       `${name} is ${value ? quoted(value) : "empty"}; expected ${typeof expected === "string" ? expected : expected(value)}`;
     this.fields.add(column.field);
-    const result = `checked${this.inputs.push({ column, rule, fault }) - 1}`;
+    const parser = this.parsers.get(parsing) ?? this.inputs.length;
+    this.parsers.set(parsing, parser);
+    const result = `checked${this.inputs.push({ column, rule, parser, fault }) - 1}`;
     this.readings.set(reading, result);
     return result;
   }
@@ -145,13 +151,27 @@ export class Selection {
     );
     const carried = isTraced ? [ROW_NUMBER, "file_number"] : [];
     const rows = `(SELECT ${[...carried, ...wholes].join(", ")} FROM (SELECT ${added.join(", ")} FROM ${this.table.from}) ${filter})`;
-    const step = (isList: boolean, name: string, sql: (rule: Rule, at: number) => string): string[] =>
-      inputs.flatMap(({ column, rule }, at) =>
-        column.isList === isList ? `${sql(rule, at)} AS ${name}${at}` : [],
-      );
+    const step = (
+      isList: boolean,
+      name: string,
+      sql: (input: Input, at: number) => string | false,
+    ): string[] =>
+      inputs.flatMap((input, at) => {
+        const value = input.column.isList === isList && sql(input, at);
+        return value ? `${value} AS ${name}${at}` : [];
+      });
     const rules = (isList: boolean): string[][] => [
-      step(isList, "parsed", (rule, at) => rule.parse(`raw${at}`, marksIn(this.table, inputs[at].column))),
-      step(isList, "checked", (rule, at) => rule.check?.(`parsed${at}`, `raw${at}`) ?? `parsed${at}`),
+      step(
+        isList,
+        "parsed",
+        ({ rule, column, parser }, at) =>
+          parser === at && rule.parse(`raw${at}`, marksIn(this.table, column)),
+      ),
+      step(
+        isList,
+        "checked",
+        ({ rule, parser }, at) => rule.check?.(`parsed${parser}`, `raw${at}`) ?? `parsed${parser}`,
+      ),
     ];
     // What a whole feed shares is checked before its lists are spread out.
     return [...rules(false), step(true, "raw", (_, at) => `unnest(whole${at})`), ...rules(true)]

@@ -1,12 +1,10 @@
-import { withRoom } from "@feedaudit/logs";
+import { span, withRoom } from "@feedaudit/logs";
 import { RowBuffer } from "./row-buffer";
 import { type Batch, eachColumn, type Rows } from "./rows";
 import { splitGroups } from "./split-groups";
 
-/** A batch has a fixed cost, which this many rows outweigh. */
-const BATCH_ROWS = 2 ** 14;
-/** Each group's tables must be fetched into the processor's cache for its batch, so it should get this many rows. */
-const ROWS_PER_GROUP = 2 ** 11;
+/** A batch has a fixed cost, which this many rows outweigh. Each group's tables must also be fetched for its part. */
+const BATCH_ROWS = { plain: 2 ** 14, grouped: 2 ** 18, perGroup: 2 ** 11 };
 
 /** Gathers decoded chunks into a batch for each group. */
 export class Batcher {
@@ -16,7 +14,7 @@ export class Batcher {
   private feedOffsets: Uint32Array | undefined;
   private feedHashes: Uint32Array | undefined;
   private groups: Uint32Array | undefined;
-  private batchRows = BATCH_ROWS;
+  private batchRows = BATCH_ROWS.plain;
 
   /** With `isBorrowed`, a batch's memory is used again after `emit`. */
   constructor(
@@ -63,8 +61,10 @@ export class Batcher {
 
   private fill(rows: Rows, start: number, end: number, units: number): void {
     this.buffer.append(rows, start, end);
-    for (let unit = this.units; this.groups && unit < this.units + units; unit++)
-      this.batchRows = Math.max(this.batchRows, BATCH_ROWS + ROWS_PER_GROUP * this.groups[unit]);
+    if (this.groups) {
+      const groups = span(this.groups.subarray(this.units, this.units + units));
+      this.batchRows = Math.max(this.batchRows, BATCH_ROWS.grouped, BATCH_ROWS.perGroup * groups);
+    }
     this.units += units;
     if (this.buffer.size >= this.batchRows) this.flush();
   }

@@ -1,9 +1,9 @@
+import { span } from "@feedaudit/logs";
 import { type Batch, eachColumn, gather } from "./rows";
 
 /** The units in order of group, and where each group's end. */
 function sortByGroup(groups: Uint32Array): { order: Uint32Array; ends: Uint32Array } {
-  let count = 0;
-  for (let unit = 0; unit < groups.length; unit++) count = Math.max(count, groups[unit] + 1);
+  const count = span(groups);
   const [order, ends] = [new Uint32Array(groups.length), new Uint32Array(count + 1)];
   for (let unit = 0; unit < groups.length; unit++) ends[groups[unit] + 1]++;
   for (let group = 0; group < count; group++) ends[group + 1] += ends[group];
