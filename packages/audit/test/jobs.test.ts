@@ -59,6 +59,7 @@ test("every job doubts a given severity that is steeper than the clicks, and no 
 
 test("a saved curve is doubted if it is steeper than the clicks, and not if it fits them", async () => {
   const files = [csv("redesigned.csv", logOf({ severity: 0.3 }))];
+  await digestFiles({ files, viewpoint: "topic", out: path("redesigned.digest") });
   const doubted = [];
   for (const severity of [1.2, 0.3]) {
     const exposure = path(`curve-${severity}.json`);
@@ -67,10 +68,13 @@ test("a saved curve is doubted if it is steeper than the clicks, and not if it f
     for (const { assumptions } of [
       await evaluateFiles({ files, targetScore: "model", exposure }),
       await rerankFiles({ files, floor: 0.5, exposure }),
+      await judgeFiles({ files, exposure }),
+      await diversityFiles({ files, exposure }),
+      await diversityFiles({ files: [path("redesigned.digest")], exposure }),
     ])
       doubted.push(assumptions.some(({ code }) => code === "steeper-than-clicks"));
   }
-  expect(doubted).toEqual([true, true, false, false]);
+  expect(doubted).toEqual([...Array(5).fill(true), ...Array(5).fill(false)]);
 
   // A good ranker steepens raw clicks enough to hide the change, but not each item's own.
   const ranked = [csv("ranked.csv", logOf({ severity: 0.5, sortNoise: 0.7, feeds: 4000 }))];

@@ -24,6 +24,8 @@ export interface Weighting {
   uncertainty?: Exposure["uncertainty"];
   /** For a curve that other results may rest on too. */
   shiftsOf?: ReturnType<typeof curveShifts>;
+  /** A curve from another log, to be checked against this one. */
+  saved?: Exposure;
   attention: Attention;
   assumptions: Assumption[];
 }
@@ -60,6 +62,7 @@ export function weightingOf(basis: Basis, periods?: "shared" | "changed"): Weigh
     return readers?.status === "ok" ? byReaders(readers) : withWayThrough(readers ?? exposure, basis);
   const { source, curve, uncertainty, forced, assumptions } = exposure;
   const attention = { source, curve, forced, saved: basis.source === "saved" || undefined, periods };
-  const shiftsOf = attention.saved || periods === "shared" ? curveShifts(exposure) : undefined;
-  return { status: "ok", options: { exposure: curve }, uncertainty, shiftsOf, attention, assumptions };
+  const saved = attention.saved && exposure;
+  const shiftsOf = saved || periods === "shared" ? curveShifts(exposure) : undefined;
+  return { status: "ok", options: { exposure: curve }, uncertainty, shiftsOf, saved, attention, assumptions };
 }

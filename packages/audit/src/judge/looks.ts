@@ -1,5 +1,6 @@
 import type { LookSource } from "@feedaudit/clickmodels";
 import type { Refusal } from "@feedaudit/contract";
+import type { GivenExposure } from "@feedaudit/offpolicy";
 import { type Basis, clickBasis, curveOfReaders, withWayThrough } from "../exposure/basis";
 import type { LookBasis } from "./result";
 
@@ -9,6 +10,8 @@ export interface Looks {
   source: LookSource;
   basis: LookBasis;
   forced?: true;
+  /** A curve from another log, to be checked against this one. */
+  saved?: GivenExposure;
 }
 
 /** With `hasBuckets`, a model of the readers knew items by their scores. */
@@ -34,5 +37,6 @@ export function looksFrom(basis: Basis, hasBuckets: boolean): Looks | Refusal {
     source: { exposure: { curve, offsets, uncertainty, assumptions } },
     basis: { source: basis.source === "saved" ? "saved" : "audit", curve, trust: offsets !== undefined },
     forced: found.exposure.forced,
+    saved: basis.source === "saved" ? found.exposure : undefined,
   };
 }

@@ -3,7 +3,7 @@ import { compareEstimates } from "@feedaudit/offpolicy";
 import type { PooledDiversity, ServedDiversityResult } from "@feedaudit/ranking";
 import type { LogHandle, Source, Surveyed } from "@feedaudit/read";
 import { type Weighting, weightingOf } from "../../exposure/attention";
-import type { ClickFall } from "../../exposure/click-fall";
+import { ClickFall } from "../../exposure/click-fall";
 import { givenBasis } from "../../exposure/node/given-basis";
 import { noFold, surveyForExposure } from "../../exposure/node/survey-log";
 import { gatedPositionBias } from "../../exposure/position-bias";
@@ -73,6 +73,11 @@ export async function loggedAttention(
     for (const { key } of periods) choices.set(key, shared);
   }
   return { source, attentionOf: (key) => choices.get(key) as Weighting | Refusal };
+}
+
+/** The check of attention that was given, and not measured on this log. */
+export function fallUnder(weighting: Weighting | Refusal, options: DiversityOptions): ClickFall {
+  return new ClickFall({ ...options, saved: weighting.status === "ok" ? weighting.saved : undefined });
 }
 
 /** Adds where attention came from, or the audit's reason that there is none. */

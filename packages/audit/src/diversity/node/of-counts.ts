@@ -2,12 +2,11 @@ import { DigestError } from "@feedaudit/contract";
 import { pooledDiversity } from "@feedaudit/ranking";
 import type { Counts } from "@feedaudit/read";
 import { weightingOf } from "../../exposure/attention";
-import { ClickFall } from "../../exposure/click-fall";
 import { gatedPositionBias } from "../../exposure/position-bias";
 import { type LogReport, reportGroups } from "../../log-report";
 import { pickOptions } from "../../option-rules";
 import type { DiversityResult } from "../result";
-import { explainAttention, givenAttention } from "./attention";
+import { explainAttention, fallUnder, givenAttention } from "./attention";
 import { type DiversityOptions, MEASURE_RULES } from "./options";
 
 /** The pooled upper bound, which is all that stored counts can give. */
@@ -56,7 +55,7 @@ export async function diversityOfCounts(
     if (pooled.status === "refused") return pooled;
     const deepestRank = Array.from(ranks).reduce((deepest, rank) => Math.max(deepest, rank));
     return {
-      ...explainAttention(pooled, attention, labels, new ClickFall(options).add(tally.cells)),
+      ...explainAttention(pooled, attention, labels, fallUnder(attention, options).add(tally.cells)),
       deepestRank,
     };
   });

@@ -9,7 +9,7 @@ import { reportGroups } from "../../log-report";
 import { planTable } from "../../node/outputs";
 import { pickOptions } from "../../option-rules";
 import type { DiversityReport, DiversityResult, FeedDiversity } from "../result";
-import { explainAttention, givenAttention, loggedAttention } from "./attention";
+import { explainAttention, fallUnder, givenAttention, loggedAttention } from "./attention";
 import { type DiversityOptions, MEASURE_RULES } from "./options";
 import { COLUMNS, servedFeeds, UNDER_FLOOR, writeUnderFloor } from "./under-floor";
 
@@ -51,7 +51,7 @@ export async function diversityOfFeeds(log: LogHandle, options: DiversityOptions
           };
           const measure = { ...pickOptions(options, MEASURE_RULES), viewpoints: viewpoints?.length };
           const feeds = new ServedDiversity({ ...measure, ...attention, detailed: true, floor });
-          return { feeds, fall: new ClickFall(extra.click ? options : {}) };
+          return { feeds, fall: extra.click ? fallUnder(weighting, options) : new ClickFall({}) };
         },
         add({ feeds, fall }, batch) {
           feeds.add(servedFeeds(batch));
@@ -60,12 +60,12 @@ export async function diversityOfFeeds(log: LogHandle, options: DiversityOptions
       },
       { viewpoints, severalViewpoints: true, feedHashes: true },
     );
-  const checksSeverity = severity !== undefined && !hasNewRanks(log, options);
+  const checksGiven = (severity ?? exposure) !== undefined && !hasNewRanks(log, options);
   const {
     source,
     groups,
     viewpointLabels = [],
-  } = await (checksSeverity ? withIfReadable({ click: "required" }, measureFeeds) : measureFeeds({}));
+  } = await (checksGiven ? withIfReadable({ click: "required" }, measureFeeds) : measureFeeds({}));
   const read = bothPasses(source, surveyed);
   const labels = viewpoints ? [...viewpoints] : viewpointLabels.toSorted();
   const numbers = new Map((viewpoints ?? viewpointLabels).map((label, number) => [label, number]));

@@ -73,10 +73,11 @@ async function surveyGroups(log: LogHandle, options: JudgeOptions, looksOf: Look
       continue;
     }
     const pairs = pairsOf(itemTexts, queryParts(source.columns.item ?? []));
+    const fall = new ClickFall({ ...options, saved: looks.saved }).add(tally.cells);
     const outcome = {
       status: "ok" as const,
       looks,
-      facts: { ...logFacts(survey, looks), doubts: new ClickFall(options).add(tally.cells).doubts() },
+      facts: { ...logFacts(survey, looks), doubts: fall.doubts(tally.cells) },
       pairs,
       tastes: measureTastes(survey.sample, pairs),
       cells: looks.source.model ? undefined : { items, ranks, impressions, clicks },
