@@ -44,6 +44,7 @@ export {
   type CheckTallyOptions,
   checkTally,
 } from "./audit/audit-tally";
+export { type RankWeight, rankWeights } from "./audit/rank-weights";
 export type { AuditResult, FormAtThreshold, ReaderModel } from "./audit/result";
 export type { DigestReport } from "./digest/result";
 export type {

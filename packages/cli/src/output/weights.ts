@@ -1,5 +1,5 @@
-import type { AuditResult, LogReport, ReaderModel } from "@feedaudit/audit";
-import { type ExposureWeight, exposureWeights, MAX_CURVE_RANK } from "@feedaudit/offpolicy";
+import { type AuditResult, type LogReport, type RankWeight, rankWeights } from "@feedaudit/audit";
+import { MAX_CURVE_RANK } from "@feedaudit/offpolicy";
 import { writeOutput } from "@feedaudit/read";
 import { printable } from "@feedaudit/report";
 import { stringify } from "csv-stringify/sync";
@@ -7,41 +7,7 @@ import type { CommandTerminal } from "../terminal";
 import { nameFlags } from "./flag-names";
 import { OUTPUT_KINDS } from "./kinds";
 
-type Weight = Omit<ExposureWeight, "source"> & { source: ExposureWeight["source"] | "reader-model" };
-
 const SPANS_LISTED = 8;
-/** Standard errors on each side of a 95% interval. */
-const CRITICAL = 1.96;
-
-/** The mean look at each rank as served, relative to the top. */
-function readerWeights({ looksByRank }: ReaderModel): Weight[] {
-  const [top] = looksByRank;
-  const hasOffsets = looksByRank.some(({ offset }) => offset > 0);
-  return looksByRank.map(({ rank, looks, logError, offset }) => {
-    const exposure = looks / top.looks;
-    // An error in the level of all looks cancels in the ratio.
-    const margin = Math.exp(CRITICAL * Math.sqrt(Math.max(0, logError ** 2 - top.logError ** 2)));
-    return {
-      rank,
-      exposure,
-      exposureLow: exposure / margin,
-      exposureHigh: exposure * margin,
-      weight: 1 / exposure,
-      source: "reader-model",
-      ...(hasOffsets && { offset }),
-    };
-  });
-}
-
-/** The weights, or why there are none. */
-function weightsOf({ exposure, readers }: AuditResult): Weight[] | string {
-  if (exposure.status === "ok") {
-    const isUnordered = exposure.rerankingRefusal?.reason === "order-not-established";
-    return isUnordered ? "display falls with rank, but clicks do not." : exposureWeights({ exposure });
-  }
-  if (readers?.status === "ok") return readerWeights(readers);
-  return `exposure was refused (${exposure.reason}).${readers ? ` ${readers.message}` : ""}`;
-}
 
 /** Rising ranks as `3, 5 to 9`. */
 function listRanks(ranks: number[]): string {
@@ -56,7 +22,7 @@ function listRanks(ranks: number[]): string {
   );
 }
 
-function missingRanks(weights: Weight[], { clickRates }: AuditResult): string | undefined {
+function missingRanks(weights: RankWeight[], { clickRates }: AuditResult): string | undefined {
   const written = new Set(weights.map(({ rank }) => rank));
   const missing = clickRates.map(({ rank }) => rank).filter((rank) => !written.has(rank));
   if (missing.length === 0) return undefined;
@@ -75,11 +41,12 @@ export async function writeWeights(
     const { key, exposure } = group;
     const which = key === undefined ? "" : ` for ${key}`;
     const say = (message: string): void => void stderr.write(`${printable(message)}\n`);
-    const weights = weightsOf(group);
-    if (typeof weights === "string") {
-      say(`No weights${which} went to ${path}: ${nameFlags(weights, flagOf)}`);
+    const found = rankWeights(group);
+    if (found.status === "refused") {
+      say(`No weights${which} went to ${path}. ${nameFlags(found.message, flagOf)}`);
       return [];
     }
+    const { weights } = found;
     const missing = missingRanks(weights, group);
     if (missing) say(`${path} has no weight${which} at ${missing}`);
     if (weights[0].source === "reader-model")
